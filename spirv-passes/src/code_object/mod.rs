@@ -1,0 +1,174 @@
+//! The stored format: a bundle around a header, a record, variable data and SPIR-V.
+//!
+//! The header is the magic, then five little-endian 64-bit numbers: the version, an XXH3 hash of
+//! all after the header, and the sizes of the three parts.
+
+mod bundle;
+mod record;
+mod variables;
+
+pub use record::{Access, Kernel, Record, Relocation, Variable};
+pub use variables::VariableBlock;
+
+use crate::ir::{Layout, Module};
+use std::collections::HashMap;
+use xxhash_rust::xxh3::xxh3_64;
+
+const MAGIC: &[u8; 8] = b"ROSEHIP\0";
+const VERSION: u64 = 1;
+const HEADER_BYTES: usize = 48;
+/// The largest code object.
+const MAX_BYTES: u64 = 1 << 31;
+/// The most that a module's variables may take together.
+const MAX_VARIABLE_BYTES: u64 = 1 << 40;
+/// The most that a kernel's arguments may take together.
+const MAX_ARGUMENT_BYTES: u64 = 1 << 20;
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum FormatError {
+    #[error(
+        "the binary holds only {0}, which another compiler built; rebuild it with Rosehip's hipcc"
+    )]
+    ForeignCode(String),
+    #[error(
+        "the code object has format version {0}, and this runtime reads up to {VERSION}; update Rosehip"
+    )]
+    NewerVersion(u64),
+    #[error("the code object is cut short")]
+    Truncated,
+    #[error("the code object is corrupt or larger than the limit of 2 GiB")]
+    TooLarge,
+    #[error("the code object is corrupt: {0}")]
+    Corrupt(String),
+}
+
+/// A checked code object. Its SPIR-V is read only when a kernel is lowered.
+#[derive(Debug)]
+pub struct CodeObject {
+    record: Record,
+    kernels_by_name: HashMap<String, usize>,
+    variable_block: VariableBlock,
+    data: Vec<u8>,
+    words: Vec<u32>,
+    hash: u64,
+}
+
+impl CodeObject {
+    /// The bundle that hipcc stores. `data` holds the ranges that the record's variables name.
+    pub fn write(module: &Module, record: &Record, data: &[u8]) -> Result<Vec<u8>, FormatError> {
+        check(record, data.len() as u64)?;
+        let mut body = serde_json::to_vec(record).expect("a record has only string keys");
+        let record_bytes = body.len();
+        body.extend(data);
+        let words = crate::emit::spirv::portable(module);
+        body.extend(words.iter().flat_map(|word| word.to_le_bytes()));
+        if (HEADER_BYTES + body.len()) as u64 > MAX_BYTES {
+            return Err(FormatError::TooLarge);
+        }
+        let sizes = [record_bytes, data.len(), words.len() * 4].map(|size| size as u64);
+        let fields = [VERSION, xxh3_64(&body)].into_iter().chain(sizes);
+        let mut object = MAGIC.to_vec();
+        object.extend(fields.flat_map(u64::to_le_bytes));
+        object.extend(body);
+        Ok(bundle::write(&object))
+    }
+
+    pub fn parse(bundle: &[u8]) -> Result<Self, FormatError> {
+        Self::parse_with(|offset, size| bundle.get(offset as usize..)?.get(..size as usize))
+    }
+
+    /// Parses a bundle of unknown length. `read(offset, size)` gives exactly those bytes, or
+    /// `None` when they do not exist.
+    pub fn parse_with<'a>(
+        read: impl Fn(u64, u64) -> Option<&'a [u8]>,
+    ) -> Result<Self, FormatError> {
+        let object = bundle::find(read)?;
+        let (header, body) = object.split_at_checked(HEADER_BYTES).ok_or(FormatError::Truncated)?;
+        let (fields, _) = header.as_chunks::<8>();
+        if &fields[0] != MAGIC {
+            return Err(FormatError::Corrupt("its magic number is wrong".into()));
+        }
+        let [version, hash, record_bytes, data_bytes, spirv_bytes] =
+            std::array::from_fn(|index| u64::from_le_bytes(fields[index + 1]));
+        if version > VERSION {
+            return Err(FormatError::NewerVersion(version));
+        }
+        if version == 0 || xxh3_64(body) != hash {
+            return Err(FormatError::Corrupt("its checksum is wrong".into()));
+        }
+        let (record, rest) =
+            body.split_at_checked(record_bytes as usize).ok_or(FormatError::Truncated)?;
+        let (data, spirv) =
+            rest.split_at_checked(data_bytes as usize).ok_or(FormatError::Truncated)?;
+        if spirv.len() as u64 != spirv_bytes {
+            return Err(FormatError::Truncated);
+        }
+        let record: Record = serde_json::from_slice(record)
+            .map_err(|error| FormatError::Corrupt(format!("in its record, {error}")))?;
+        check(&record, data_bytes)?;
+        Ok(Self {
+            kernels_by_name: record.kernels.iter().map(|it| it.name.clone()).zip(0..).collect(),
+            variable_block: VariableBlock::new(&record.variables),
+            record,
+            data: data.to_vec(),
+            words: spirv.as_chunks().0.iter().map(|word| u32::from_le_bytes(*word)).collect(),
+            hash,
+        })
+    }
+
+    pub fn record(&self) -> &Record {
+        &self.record
+    }
+
+    /// An index into the record's kernels.
+    pub fn find_kernel(&self, name: &str) -> Option<usize> {
+        self.kernels_by_name.get(name).copied()
+    }
+
+    pub fn variable_block(&self) -> &VariableBlock {
+        &self.variable_block
+    }
+
+    /// The portable SPIR-V of every kernel.
+    pub fn spirv(&self) -> &[u32] {
+        &self.words
+    }
+
+    /// Identifies the contents, for cache keys.
+    pub fn hash(&self) -> u64 {
+        self.hash
+    }
+}
+
+/// Everything that later code indexes or adds without a check.
+fn check(record: &Record, data_bytes: u64) -> Result<(), FormatError> {
+    let corrupt = |text| Err(FormatError::Corrupt(text));
+    for kernel in &record.kernels {
+        if !fits(kernel.arguments.iter().copied(), MAX_ARGUMENT_BYTES) {
+            return corrupt(format!("the arguments of {} exceed 1 MiB", kernel.name));
+        }
+    }
+    if !fits(record.variables.iter().map(|it| it.layout), MAX_VARIABLE_BYTES) {
+        return corrupt("its variables exceed 1 TiB".into());
+    }
+    for Variable { name, layout, data, relocations, .. } in &record.variables {
+        let has_data = data.start <= data.end && data.end <= data_bytes;
+        let is_inside = |it: &Relocation| {
+            it.offset.saturating_add(8) <= layout.size
+                && (it.variable as usize) < record.variables.len()
+        };
+        if !has_data || data.end - data.start > layout.size || !relocations.iter().all(is_inside) {
+            return corrupt(format!("the initialiser of {name} is out of range"));
+        }
+    }
+    Ok(())
+}
+
+fn fits(mut layouts: impl Iterator<Item = Layout>, limit: u64) -> bool {
+    let mut total = Layout::EMPTY;
+    layouts.all(|layout| {
+        layout.align.is_power_of_two()
+            && layout.size <= limit
+            && total.append(layout) + layout.size <= limit
+    })
+}

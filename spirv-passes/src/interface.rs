@@ -1,0 +1,172 @@
+//! How the runtime launches a lowered kernel.
+//!
+//! The runtime packs the host's arguments with [`crate::Kernel::argument_offsets`], grows that
+//! block with [`Interface::complete`], and hands the driver one argument for each [`Slot`].
+
+use serde::{Deserialize, Serialize};
+
+/// The name of the one kernel in lowered code.
+pub const ENTRY_POINT: &str = "rosehip_kernel";
+
+/// An argument of the driver's kernel.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Slot {
+    /// Plain bytes of the argument block. Addresses travel this way too, so the driver must let
+    /// the kernel reach every allocation.
+    Bytes { offset: u32, size: u32 },
+    /// The address, as 8 plain bytes, of a copy of the whole block in memory that the device
+    /// reads. The copy is aligned to 256 and lives until the launch ends.
+    SpilledBlock,
+    /// A local-memory argument of [`Dispatch::local_bytes`].
+    LocalMemory,
+}
+
+/// What the runtime adds to the host's arguments, 8 bytes each.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub enum Hidden {
+    /// The address of the module's variable block.
+    Variables,
+    /// The address of the device's message block, which the host can read and write while
+    /// kernels run. A trap stores its 32-bit fault code at offset 0.
+    Messages,
+    /// The address of the device's heap.
+    Heap,
+    /// The address of 64 zeroed bytes in a cooperative launch, else 0.
+    GridWorkspace,
+    /// The address of 64 bits of nanoseconds that the host keeps current while the kernel runs.
+    /// Asked for only on drivers that give kernels no clock. The clock rate is then 1 GHz.
+    HostClock,
+    /// The address of [`Dispatch::scratch_bytes`] of device memory, aligned to 256, that no
+    /// launch running at the same time uses. Its first 64 bytes must be zero; the kernel leaves
+    /// them so.
+    Scratch,
+    /// A number that [`Interface::complete`] takes from the launch's shape.
+    Shape(ShapeField),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub enum ShapeField {
+    BlockSize(u8),
+    GridSize(u8),
+    DynamicSharedBytes,
+    /// How many blocks each worker keeps running together.
+    ResidentBlocks,
+}
+
+/// How HIP's threads map to the driver's work-items.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Geometry {
+    /// A work-item for each thread, in groups of the block's shape.
+    Direct,
+    /// A work-item for each thread, in one-dimensional groups.
+    Flattened,
+    /// One work-item runs whole blocks, and keeps their state in scratch memory.
+    Serial { block_bytes: u64, thread_bytes: u64 },
+}
+
+/// A launch as HIP describes it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Shape {
+    pub grid: [u32; 3],
+    pub block: [u32; 3],
+    pub dynamic_shared_bytes: u32,
+    /// Every block must run at the same time.
+    pub cooperative: bool,
+}
+
+/// A launch as the driver sees it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Dispatch {
+    pub groups: [u64; 3],
+    pub group_size: [u32; 3],
+    pub local_bytes: u32,
+    pub scratch_bytes: u64,
+}
+
+/// What the runtime must know of a lowered kernel. It is cached beside the driver's binary.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Interface {
+    pub slots: Vec<Slot>,
+    /// Each hidden value with its offset in the argument block.
+    pub hidden: Vec<(Hidden, u32)>,
+    pub block_bytes: u32,
+    pub geometry: Geometry,
+    /// The program's own `__shared__` variables.
+    pub static_shared_bytes: u32,
+    /// An upper bound for one work-item.
+    pub private_bytes: u64,
+}
+
+/// The scratch memory that the workers of a serial launch share.
+pub(crate) const SCRATCH_HEADER_BYTES: u64 = 256;
+/// The alignment of shared memory and of each block's state in a serial launch.
+pub(crate) const SERIAL_ALIGNMENT: u64 = 256;
+
+impl Interface {
+    pub fn needs(&self, hidden: Hidden) -> bool {
+        self.hidden.iter().any(|entry| entry.0 == hidden)
+    }
+
+    /// `compute_units` is how many groups the device runs at once.
+    pub fn dispatch(&self, shape: &Shape, compute_units: u32) -> Dispatch {
+        let threads = shape.block.iter().product();
+        let mut dispatch = Dispatch {
+            groups: shape.grid.map(u64::from),
+            group_size: shape.block,
+            // OpenCL refuses an empty local argument.
+            local_bytes: shape.dynamic_shared_bytes.max(1),
+            scratch_bytes: 0,
+        };
+        match self.geometry {
+            Geometry::Direct => {}
+            Geometry::Flattened => dispatch.group_size = [threads, 1, 1],
+            Geometry::Serial { block_bytes, thread_bytes } => {
+                let workers =
+                    if shape.cooperative { 1 } else { shape.blocks().min(compute_units.into()) };
+                let padded_threads = u64::from(threads).next_multiple_of(32);
+                let state = block_bytes
+                    + thread_bytes * padded_threads
+                    + u64::from(shape.dynamic_shared_bytes);
+                let resident = workers * shape.resident_blocks();
+                dispatch.groups = [workers, 1, 1];
+                dispatch.group_size = [1; 3];
+                dispatch.scratch_bytes = state
+                    .next_multiple_of(SERIAL_ALIGNMENT)
+                    .saturating_mul(resident)
+                    .saturating_add(SCRATCH_HEADER_BYTES);
+            }
+        }
+        dispatch
+    }
+
+    /// Writes the hidden values into `block`, which has [`Self::block_bytes`] and starts with the
+    /// host's arguments. `address_of` is asked for every hidden value but the shape's.
+    pub fn complete<E>(
+        &self,
+        block: &mut [u8],
+        shape: &Shape,
+        mut address_of: impl FnMut(Hidden) -> Result<u64, E>,
+    ) -> Result<(), E> {
+        for &(hidden, offset) in &self.hidden {
+            let value = match hidden {
+                Hidden::Shape(ShapeField::BlockSize(axis)) => shape.block[usize::from(axis)].into(),
+                Hidden::Shape(ShapeField::GridSize(axis)) => shape.grid[usize::from(axis)].into(),
+                Hidden::Shape(ShapeField::DynamicSharedBytes) => shape.dynamic_shared_bytes.into(),
+                Hidden::Shape(ShapeField::ResidentBlocks) => shape.resident_blocks(),
+                address => address_of(address)?,
+            };
+            block[offset as usize..][..8].copy_from_slice(&value.to_le_bytes());
+        }
+        Ok(())
+    }
+}
+
+impl Shape {
+    fn blocks(&self) -> u64 {
+        self.grid.iter().fold(1, |blocks, &size| blocks.saturating_mul(size.into()))
+    }
+
+    fn resident_blocks(&self) -> u64 {
+        if self.cooperative { self.blocks() } else { 1 }
+    }
+}

@@ -1,0 +1,209 @@
+//! Functions, blocks and instructions.
+
+use super::{Intrinsic, Layout, Op, Type, Value, ValueId};
+
+/// An index into [`Function::blocks`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct BlockId(pub u32);
+
+impl BlockId {
+    /// Nothing jumps to the entry block.
+    pub const ENTRY: Self = Self(0);
+
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// A line of a file in [`super::Module::files`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Location {
+    pub file: u32,
+    pub line: u32,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Instruction {
+    pub result: Option<ValueId>,
+    pub op: Op,
+    pub operands: Vec<Value>,
+    pub location: Option<Location>,
+}
+
+impl Instruction {
+    pub fn intrinsic(&self) -> Option<Intrinsic> {
+        match self.op {
+            Op::Intrinsic(intrinsic) => Some(intrinsic),
+            _ => None,
+        }
+    }
+
+    pub fn is_phi(&self) -> bool {
+        matches!(self.op, Op::Phi(_))
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum Terminator {
+    Jump(BlockId),
+    Branch {
+        condition: Value,
+        if_true: BlockId,
+        if_false: BlockId,
+    },
+    /// The selector has 32 or 64 bits.
+    Switch {
+        selector: Value,
+        cases: Vec<(u64, BlockId)>,
+        default: BlockId,
+    },
+    Return(Option<Value>),
+    #[default]
+    Unreachable,
+}
+
+impl Terminator {
+    /// Each successor once.
+    pub fn successors(&self) -> Vec<BlockId> {
+        let mut targets = match self {
+            Self::Jump(target) => vec![*target],
+            Self::Branch { if_true, if_false, .. } => vec![*if_true, *if_false],
+            Self::Switch { cases, default, .. } => {
+                cases.iter().map(|case| case.1).chain([*default]).collect()
+            }
+            Self::Return(_) | Self::Unreachable => Vec::new(),
+        };
+        targets.sort_unstable();
+        targets.dedup();
+        targets
+    }
+
+    pub fn retarget(&mut self, mut change: impl FnMut(BlockId) -> BlockId) {
+        match self {
+            Self::Jump(target) => *target = change(*target),
+            Self::Branch { if_true, if_false, .. } => {
+                (*if_true, *if_false) = (change(*if_true), change(*if_false));
+            }
+            Self::Switch { cases, default, .. } => {
+                cases.iter_mut().for_each(|case| case.1 = change(case.1));
+                *default = change(*default);
+            }
+            Self::Return(_) | Self::Unreachable => {}
+        }
+    }
+
+    pub fn operand(&self) -> Option<Value> {
+        match self {
+            Self::Branch { condition: value, .. } | Self::Switch { selector: value, .. } => {
+                Some(*value)
+            }
+            Self::Return(value) => *value,
+            Self::Jump(_) | Self::Unreachable => None,
+        }
+    }
+
+    pub fn operand_mut(&mut self) -> Option<&mut Value> {
+        match self {
+            Self::Branch { condition: value, .. } | Self::Switch { selector: value, .. } => {
+                Some(value)
+            }
+            Self::Return(value) => value.as_mut(),
+            Self::Jump(_) | Self::Unreachable => None,
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Block {
+    pub instructions: Vec<Instruction>,
+    pub terminator: Terminator,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Parameter {
+    pub id: ValueId,
+    /// `__restrict__`.
+    pub no_alias: bool,
+    /// In a kernel only: the parameter points to the thread's own copy of an argument.
+    pub by_value: Option<Layout>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Function {
+    /// For a kernel, the name that the host registers. Others are for people to read.
+    pub name: String,
+    pub is_kernel: bool,
+    pub no_inline: bool,
+    /// Scalars only.
+    pub parameters: Vec<Parameter>,
+    pub result: Option<Type>,
+    /// In any order, the entry first. Unreachable ones are allowed.
+    pub blocks: Vec<Block>,
+    /// Indexed by [`ValueId`].
+    pub value_types: Vec<Type>,
+}
+
+impl Function {
+    /// A device function with an empty entry block.
+    pub fn new(name: impl Into<String>, result: Option<Type>) -> Self {
+        Self {
+            name: name.into(),
+            is_kernel: false,
+            no_inline: false,
+            parameters: Vec::new(),
+            result,
+            blocks: vec![Block::default()],
+            value_types: Vec::new(),
+        }
+    }
+
+    pub fn add_value(&mut self, ty: Type) -> ValueId {
+        self.value_types.push(ty);
+        ValueId(self.value_types.len() as u32 - 1)
+    }
+
+    pub fn add_parameter(&mut self, ty: Type) -> &mut Parameter {
+        let id = self.add_value(ty);
+        self.parameters.push_mut(Parameter { id, no_alias: false, by_value: None })
+    }
+
+    pub fn add_block(&mut self) -> BlockId {
+        self.blocks.push(Block::default());
+        BlockId(self.blocks.len() as u32 - 1)
+    }
+
+    pub fn type_of(&self, value: impl Into<Value>) -> Type {
+        match value.into() {
+            Value::Local(id) => self.value_types[id.0 as usize],
+            Value::Constant(ty, _) => ty,
+            Value::Global(_) => Type::Ptr,
+        }
+    }
+
+    pub fn block_ids(&self) -> impl Iterator<Item = BlockId> + use<> {
+        (0..self.blocks.len() as u32).map(BlockId)
+    }
+
+    pub fn instructions(&self) -> impl Iterator<Item = &Instruction> {
+        self.blocks.iter().flat_map(|block| &block.instructions)
+    }
+
+    pub fn instructions_mut(&mut self) -> impl Iterator<Item = &mut Instruction> {
+        self.blocks.iter_mut().flat_map(|block| &mut block.instructions)
+    }
+
+    /// Every operand, the terminators' too.
+    pub fn operands(&self) -> impl Iterator<Item = Value> {
+        self.blocks.iter().flat_map(|block| {
+            let operands = block.instructions.iter().flat_map(|it| it.operands.iter().copied());
+            operands.chain(block.terminator.operand())
+        })
+    }
+
+    pub fn operands_mut(&mut self) -> impl Iterator<Item = &mut Value> {
+        self.blocks.iter_mut().flat_map(|block| {
+            let operands = block.instructions.iter_mut().flat_map(|it| &mut it.operands);
+            operands.chain(block.terminator.operand_mut())
+        })
+    }
+}

@@ -1,0 +1,161 @@
+//! The operations that the headers and hipcc name as `__rosehip_*` functions.
+//!
+//! Their names and signatures are part of the stored format: add to them, never change them.
+
+use super::Type::{self, F32, I8, I16, I32, I64, Ptr};
+
+/// How a shuffle's operand picks the source lane.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Shuffle {
+    Index,
+    Up,
+    Down,
+    Xor,
+}
+
+macro_rules! intrinsics {
+    (@result) => { None };
+    (@result $result:ident) => { Some($result) };
+    ($($(#[$doc:meta])* $variant:ident = $name:literal ($($argument:ident),*) $(-> $result:ident)?;)*) => {
+        /// In warp operations the first operand is a lane mask. The mask 0 stands for the lanes
+        /// that reach the operation together, as in HIP's forms without `_sync`.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub enum Intrinsic {
+            $($(#[$doc])* $variant,)*
+        }
+
+        impl Intrinsic {
+            pub fn name(self) -> &'static str {
+                match self {
+                    $(Self::$variant => concat!("__rosehip_", $name),)*
+                }
+            }
+
+            pub fn from_name(name: &str) -> Option<Self> {
+                match name.strip_prefix("__rosehip_")? {
+                    $($name => Some(Self::$variant),)*
+                    _ => None,
+                }
+            }
+
+            /// The operand types and the result type.
+            pub fn signature(self) -> (&'static [Type], Option<Type>) {
+                match self {
+                    $(Self::$variant => (&[$($argument),*], intrinsics!(@result $($result)?)),)*
+                }
+            }
+        }
+    };
+}
+
+intrinsics! {
+    /// `threadIdx`. Here and in the next three, the operand is a constant axis, 0 to 2.
+    ThreadIndex = "thread_index"(I32) -> I32;
+    BlockIndex = "block_index"(I32) -> I32;
+    BlockSize = "block_size"(I32) -> I32;
+    GridSize = "grid_size"(I32) -> I32;
+    /// The flattened thread index modulo 32.
+    Lane = "lane"() -> I32;
+
+    /// `__syncthreads`.
+    Barrier = "barrier"();
+    /// A barrier that counts the threads whose operand is not 0.
+    BarrierCount = "barrier_count"(I32) -> I32;
+
+    /// Mask, value, source lane, width; CUDA's rules for the width.
+    ShuffleIndex = "shuffle_index"(I32, I32, I32, I32) -> I32;
+    ShuffleUp = "shuffle_up"(I32, I32, I32, I32) -> I32;
+    ShuffleDown = "shuffle_down"(I32, I32, I32, I32) -> I32;
+    ShuffleXor = "shuffle_xor"(I32, I32, I32, I32) -> I32;
+    /// Mask, predicate. `ballot(0, 1)` is the active mask.
+    Ballot = "ballot"(I32, I32) -> I32;
+    /// `__syncwarp`.
+    WarpBarrier = "warp_barrier"(I32);
+
+    /// Cycles at the device's reported clock rate.
+    Clock = "clock"() -> I64;
+    /// Nanoseconds.
+    WallClock = "wall_clock"() -> I64;
+    /// A hint that the thread may pause for this many nanoseconds.
+    Sleep = "sleep"(I32);
+    /// Stores a nonzero fault code in the message block and ends the thread.
+    Trap = "trap"(I32);
+    /// The device's message block, which the host reads.
+    Messages = "messages"() -> Ptr;
+    /// The device's heap: its size as 64 bits, then memory that starts as zeros.
+    Heap = "heap"() -> Ptr;
+    /// 64 bytes that are zero when a cooperative launch starts; null in other launches.
+    GridWorkspace = "grid_workspace"() -> Ptr;
+    /// 0 for private memory, 1 for global memory, 3 for shared memory.
+    AddressSpace = "address_space"(Ptr) -> I32;
+
+    /// Destination, source, bytes, constant alignment of both.
+    Copy = "copy"(Ptr, Ptr, I64, I32);
+    /// As `Copy`, but the ranges may overlap.
+    Move = "move"(Ptr, Ptr, I64, I32);
+    /// Destination, byte, bytes, constant alignment.
+    Fill = "fill"(Ptr, I8, I64, I32);
+
+    /// `atomicInc`: relaxed, for the whole system.
+    AtomicIncrement = "atomic_increment"(Ptr, I32) -> I32;
+    /// `atomicDec`: relaxed, for the whole system.
+    AtomicDecrement = "atomic_decrement"(Ptr, I32) -> I32;
+
+    HalfToFloat = "half_to_float"(I16) -> F32;
+    /// Rounds to nearest, ties to even.
+    FloatToHalf = "float_to_half"(F32) -> I16;
+    ReverseBits = "reverse_bits"(I32) -> I32;
+}
+
+impl Intrinsic {
+    /// The fault code of `__builtin_trap` and `abort`.
+    pub const FAULT_TRAP: u32 = 1;
+    /// The fault code of a failed `assert`.
+    pub const FAULT_ASSERT: u32 = 2;
+    /// The fault code of recursion that outgrew its stack.
+    pub const FAULT_STACK_OVERFLOW: u32 = 3;
+    /// The fault code of a call through a pointer that names no fitting function.
+    pub const FAULT_BAD_CALL: u32 = 4;
+
+    /// Whether the result depends on nothing but the operands and the thread.
+    pub fn is_pure(self) -> bool {
+        matches!(
+            self,
+            Self::ThreadIndex
+                | Self::BlockIndex
+                | Self::BlockSize
+                | Self::GridSize
+                | Self::Lane
+                | Self::Messages
+                | Self::Heap
+                | Self::GridWorkspace
+                | Self::AddressSpace
+                | Self::HalfToFloat
+                | Self::FloatToHalf
+                | Self::ReverseBits
+        )
+    }
+
+    pub fn shuffle(self) -> Option<Shuffle> {
+        match self {
+            Self::ShuffleIndex => Some(Shuffle::Index),
+            Self::ShuffleUp => Some(Shuffle::Up),
+            Self::ShuffleDown => Some(Shuffle::Down),
+            Self::ShuffleXor => Some(Shuffle::Xor),
+            _ => None,
+        }
+    }
+
+    pub fn is_warp_operation(self) -> bool {
+        self.shuffle().is_some() || matches!(self, Self::Ballot | Self::WarpBarrier)
+    }
+
+    pub fn is_barrier(self) -> bool {
+        matches!(self, Self::Barrier | Self::BarrierCount)
+    }
+
+    /// Whether several threads take part, so that an optimiser must treat it as convergent.
+    pub fn is_collective(self) -> bool {
+        self.is_warp_operation() || self.is_barrier()
+    }
+}

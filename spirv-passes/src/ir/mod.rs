@@ -1,0 +1,93 @@
+//! The form that passes edit: SSA over scalars and byte pointers.
+//!
+//! It maps one to one onto the subset of SPIR-V that hipcc writes, except that pointers have no
+//! type and no address space. The emitters infer spaces from where each pointer came from.
+
+mod builder;
+mod function;
+mod intrinsic;
+mod math_op;
+mod operation;
+mod print;
+mod value;
+
+pub use builder::Builder;
+pub use function::{Block, BlockId, Function, Instruction, Location, Parameter, Terminator};
+pub use intrinsic::{Intrinsic, Shuffle};
+pub use math_op::MathOp;
+pub use operation::{
+    AtomicOp, Conversion, FloatOp, FloatTest, IntOp, IntTest, Op, Ordering, Scope,
+};
+pub use value::{Element, Layout, Type, Value, ValueId};
+
+/// An index into [`Module::functions`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct FunctionId(pub u32);
+
+/// An index into [`Module::globals`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct GlobalId(pub u32);
+
+/// Memory that is named outside any function.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Global {
+    /// A device variable or table, by its index in the record.
+    Variable(u32),
+    /// A `__shared__` variable.
+    Shared(Layout),
+    /// `extern __shared__` memory. Every such global has the same address.
+    DynamicShared,
+}
+
+/// Kernels and all that they reach.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Module {
+    pub functions: Vec<Function>,
+    pub globals: Vec<Global>,
+    /// The source files that [`Location`]s refer to.
+    pub files: Vec<String>,
+}
+
+impl Module {
+    pub fn add_function(&mut self, function: Function) -> FunctionId {
+        self.functions.push(function);
+        FunctionId(self.functions.len() as u32 - 1)
+    }
+
+    pub fn add_global(&mut self, global: Global) -> GlobalId {
+        self.globals.push(global);
+        GlobalId(self.globals.len() as u32 - 1)
+    }
+
+    pub fn function_ids(&self) -> impl Iterator<Item = FunctionId> + use<> {
+        (0..self.functions.len() as u32).map(FunctionId)
+    }
+
+    pub fn instructions(&self) -> impl Iterator<Item = &Instruction> {
+        self.functions.iter().flat_map(Function::instructions)
+    }
+
+    pub fn uses(&self, intrinsic: Intrinsic) -> bool {
+        self.instructions().any(|it| it.op == Op::Intrinsic(intrinsic))
+    }
+}
+
+/// Indexes `$owner.$field` by the newtype `$id`.
+macro_rules! index_by {
+    ($owner:ty, $field:ident, $id:ty, $item:ty) => {
+        impl std::ops::Index<$id> for $owner {
+            type Output = $item;
+            fn index(&self, id: $id) -> &$item {
+                &self.$field[id.0 as usize]
+            }
+        }
+        impl std::ops::IndexMut<$id> for $owner {
+            fn index_mut(&mut self, id: $id) -> &mut $item {
+                &mut self.$field[id.0 as usize]
+            }
+        }
+    };
+}
+index_by!(Module, functions, FunctionId, Function);
+index_by!(Module, globals, GlobalId, Global);
+index_by!(Function, blocks, BlockId, Block);

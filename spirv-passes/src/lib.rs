@@ -1,0 +1,23 @@
+//! Rosehip's code objects, and their lowering for one device.
+//!
+//! This crate is internal: hipcc and the runtime share it, and its items may change.
+#![forbid(unsafe_code)]
+
+mod code_object;
+mod emit;
+mod interface;
+pub mod ir;
+mod math;
+mod pipeline;
+mod target;
+
+pub use code_object::{
+    Access, CodeObject, FormatError, Kernel, Record, Relocation, Variable, VariableBlock,
+};
+pub use interface::{Dispatch, ENTRY_POINT, Geometry, Hidden, Interface, Shape, ShapeField, Slot};
+pub use math::{MathConfig, UnknownMathSetting};
+pub use pipeline::{Code, LowerError, Lowered, Observer, Request, lower};
+pub use target::{Driver, Route, Target};
+
+/// Changes whenever lowering does, so that a cache entry from another build is a miss.
+pub const LOWERING_VERSION: &str = env!("LOWERING_VERSION");
