@@ -1,0 +1,6 @@
+PROFILE ?= release
+export PROFILE
+
+.PHONY: stage
+stage:
+	@scripts/stage
