@@ -1,1 +1,3 @@
 //! The HIP runtime.
+
+mod hal;
