@@ -1,3 +1,6 @@
 //! The HIP runtime.
 
+mod abi;
+mod api;
+mod exports;
 mod hal;

@@ -1,0 +1,1 @@
+//! The C entry points, one file per chapter of HIP.
