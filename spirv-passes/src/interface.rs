@@ -81,6 +81,8 @@ pub struct Dispatch {
     pub group_size: [u32; 3],
     pub local_bytes: u32,
     pub scratch_bytes: u64,
+    /// Every group must run at the same time.
+    pub cooperative: bool,
 }
 
 /// What the runtime must know of a lowered kernel. It is cached beside the driver's binary.
@@ -116,6 +118,7 @@ impl Interface {
             // OpenCL refuses an empty local argument.
             local_bytes: shape.dynamic_shared_bytes.max(1),
             scratch_bytes: 0,
+            cooperative: shape.cooperative,
         };
         match self.geometry {
             Geometry::Direct => {}
