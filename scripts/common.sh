@@ -19,3 +19,28 @@ dev) BUILT=$ROOT/target/debug ;;
 release) BUILT=$ROOT/target/release ;;
 *) fail "PROFILE is '$PROFILE'; use dev or release" ;;
 esac
+
+# Builds that the tests start must not inherit the settings of the make that started us.
+unset MAKEFLAGS MFLAGS MAKELEVEL
+
+# Ends a test step that cannot run here.
+skip() {
+    echo "$*"
+    exit 77
+}
+
+# A path as typed after `make`, where not every shell expands the tilde.
+user_path() {
+    case $1 in
+    "~" | "~/"*) printf '%s\n' "$HOME${1#"~"}" ;;
+    /*) printf '%s\n' "$1" ;;
+    *) printf '%s\n' "$ROOT/$1" ;;
+    esac
+}
+
+# runner MODE: the suite's runner, on the programs in ONLY and the configurations in ON.
+runner() {
+    local only
+    read -ra only <<<"${ONLY:-}"
+    PATH=$PATH:$DRIVERS/pocl/bin "$BUILT/rosehip-suite" "$@" ${ON:+--on "$ON"} "${only[@]}"
+}

@@ -1,0 +1,77 @@
+# Sourced by the setup scripts. Each function does nothing when its work is done, and says what it
+# installs when not.
+source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
+
+# apt_install PACKAGE...
+apt_install() {
+    if ! command -v dpkg-query >/dev/null; then
+        echo "This is not Debian. Rosehip needs your system's equivalents of: $*"
+        return
+    fi
+    local package missing=() as_root=()
+    for package; do
+        dpkg-query -W -f '${db:Status-Status}\n' "$package" 2>/dev/null | grep -x installed >/dev/null ||
+            missing+=("$package")
+    done
+    [ ${#missing[@]} -gt 0 ] || return 0
+    if [ "$(id -u)" != 0 ]; then
+        command -v sudo >/dev/null || fail "as root, run: apt-get install ${missing[*]}"
+        as_root=(sudo)
+    fi
+    echo "Installing Debian packages: ${missing[*]}"
+    # One dead source in the user's lists must not stop the install.
+    "${as_root[@]}" apt-get update -qq || true
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -qq -y --no-install-recommends "${missing[@]}" >/dev/null ||
+        fail "apt-get could not install: ${missing[*]}"
+}
+
+# create_once NAME COMMAND...: fills .drivers/NAME. An interrupted install starts again.
+create_once() {
+    local folder=$DRIVERS/$1
+    shift
+    [ ! -d "$folder" ] || [ -e "$folder.partial" ] || return 0
+    mkdir -p "$DRIVERS"
+    touch "$folder.partial"
+    rm -rf "$folder"
+    if ! "$1" "$folder" "${@:2}"; then
+        rm -rf "$folder" "$folder.partial"
+        return 1
+    fi
+    rm "$folder.partial"
+}
+
+fill_from_pypi() {
+    echo "Installing from PyPI into $1: ${*:2}"
+    python3 -m venv "$1" && "$1/bin/python" -m pip install --quiet "${@:2}"
+}
+
+fill_from_conda_forge() {
+    echo "Installing from conda-forge into $1: ${*:2}"
+    if command -v micromamba >/dev/null; then
+        micromamba create --quiet --yes --prefix "$1" --override-channels -c conda-forge "${@:2}"
+    else
+        pip_create rattler py-rattler && "$DRIVERS/rattler/bin/python" scripts/conda_create.py "$@"
+    fi
+}
+
+# pip_create NAME REQUIREMENT...: a virtual environment in .drivers/NAME.
+pip_create() {
+    create_once "$1" fill_from_pypi "${@:2}"
+}
+
+# conda_create NAME SPEC...: a conda prefix in .drivers/NAME.
+conda_create() {
+    create_once "$1" fill_from_conda_forge "${@:2}"
+}
+
+# register_driver NAME LIBRARY: makes .drivers/icd/NAME, for OCL_ICD_VENDORS to select that driver.
+register_driver() {
+    local folder=$DRIVERS/icd/$1 entry
+    for entry in "$folder"/*.icd; do
+        [ -e "$entry" ] || entry=$folder/$1.icd
+    done
+    [ -e "$entry" ] && [ "$(<"$entry")" = "$2" ] && return
+    mkdir -p "$folder"
+    echo "$2" >"$entry"
+}

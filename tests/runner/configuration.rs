@@ -1,0 +1,172 @@
+//! The drivers and routes that programs run on.
+
+use crate::compile::Compiler;
+use crate::options::Options;
+use crate::program::Program;
+use crate::{OUTPUT, Result, STAGE, process};
+use opencl3::device::{CL_DEVICE_TYPE_ALL, CL_DEVICE_TYPE_GPU, Device};
+use std::ffi::OsString;
+use std::path::{Path, absolute};
+use std::process::Command;
+use std::time::Duration;
+
+/// The configurations that the setup provides. In CI none of them may be missing.
+const REQUIRED: [&str; 6] =
+    ["intel-spirv", "intel-c", "pocl7-spirv", "pocl7-c", "pocl3", "level-zero"];
+/// These take the device that the user's environment selects.
+const OPTIONAL: [&str; 3] = ["gpu", "cuda", "default"];
+/// The user's settings that would steer a required configuration to another device or route.
+const STEERING: [&str; 5] = [
+    "HIP_VISIBLE_DEVICES",
+    "OCL_ICD_FILENAMES",
+    "ROSEHIP_DEVICE",
+    "ROSEHIP_LOWERING",
+    "ZE_ENABLE_ALT_DRIVERS",
+];
+const PROBE_LIMIT: Duration = Duration::from_secs(120);
+
+pub struct Configuration {
+    pub name: &'static str,
+    environment: Vec<(String, OsString)>,
+    pub has_gpu: bool,
+    /// Why nothing can run on it.
+    pub missing: Option<String>,
+}
+
+/// Whether `pattern` is the configuration's name, or its driver's.
+pub fn is_named(name: &str, pattern: &str) -> bool {
+    [Some(name), name.strip_suffix("-spirv"), name.strip_suffix("-c")].contains(&Some(pattern))
+}
+
+pub fn check_name(pattern: &str) -> Result<()> {
+    let known = [&REQUIRED[..], &OPTIONAL].concat();
+    if known.iter().any(|name| is_named(name, pattern)) {
+        return Ok(());
+    }
+    Err(format!("'{pattern}' is not a configuration; there are {}", known.join(", ")).into())
+}
+
+/// The configurations for tests: those asked for, or else all that apply.
+pub fn select(options: &Options) -> Result<Vec<Configuration>> {
+    options.on.iter().try_for_each(|pattern| check_name(pattern))?;
+    if options.on.is_empty() && options.prebuilt {
+        return Ok(vec![Configuration::best()?]);
+    }
+    let is_wanted = |name: &&str| match &options.on[..] {
+        [] => REQUIRED.contains(name) || *name == "gpu",
+        patterns => patterns.iter().any(|pattern| is_named(name, pattern)),
+    };
+    REQUIRED.into_iter().chain(OPTIONAL).filter(is_wanted).map(Configuration::new).collect()
+}
+
+impl Configuration {
+    pub fn best() -> Result<Self> {
+        let gpu = Self::new("gpu")?;
+        if gpu.has_gpu { Ok(gpu) } else { Self::new("default") }
+    }
+
+    pub fn new(name: &'static str) -> Result<Self> {
+        let mut this = Self { name, environment: Vec::new(), has_gpu: false, missing: None };
+        this.set("ROSEHIP_TEST_CONFIGURATION", name);
+        this.set("POCL_CACHE_DIR", absolute(OUTPUT)?.join("pocl-cache"));
+        this.missing = this.prepare().err().map(|error| error.to_string());
+        let inherited = this.environment.iter().rfind(|(name, _)| name == "LD_LIBRARY_PATH");
+        let inherited = inherited.map(|it| it.1.clone()).or(std::env::var_os("LD_LIBRARY_PATH"));
+        let folders = inherited.iter().flat_map(std::env::split_paths);
+        let folders = [absolute(STAGE)?.join("lib")].into_iter().chain(folders);
+        this.set("LD_LIBRARY_PATH", std::env::join_paths(folders)?);
+        Ok(this)
+    }
+
+    fn set(&mut self, name: &str, value: impl Into<OsString>) {
+        self.environment.push((name.into(), value.into()));
+    }
+
+    fn prepare(&mut self) -> Result<()> {
+        match self.name {
+            "level-zero" => self.prepare_level_zero(),
+            "cuda" if !process::is_installed("nvcc") => Err("nvcc is not on the PATH".into()),
+            "cuda" => {
+                // Lazy loading makes a kernel's first launch wait for running kernels.
+                self.set("CUDA_MODULE_LOADING", "EAGER");
+                self.has_gpu = true;
+                Ok(())
+            }
+            "gpu" | "default" => {
+                self.has_gpu = self.devices()?.lines().any(|line| line.starts_with("gpu"));
+                let is_usable = self.has_gpu || self.name == "default";
+                if is_usable { Ok(()) } else { Err("no OpenCL driver lists a GPU".into()) }
+            }
+            name => {
+                let (driver, route) = name.split_once('-').unwrap_or((name, "c"));
+                self.set("OCL_ICD_VENDORS", absolute(".drivers/icd")?.join(driver));
+                self.set("ROSEHIP_BACKEND", "opencl");
+                self.set("ROSEHIP_LOWERING", if route == "c" { "opencl-c" } else { "spirv" });
+                if self.devices()?.lines().any(|line| line.starts_with("cpu")) {
+                    return Ok(());
+                }
+                Err("the driver lists no device; `make test` sets it up".into())
+            }
+        }
+    }
+
+    fn prepare_level_zero(&mut self) -> Result<()> {
+        let script = r#"lines=$(make -s level-zero-env PROFILE="${PROFILE:-release}") &&
+                        eval "$lines" && printf '\0' && env -0"#;
+        let mut shell = self.command(Path::new("bash"));
+        let output = process::run(shell.args(["-c", script]), PROBE_LIMIT).checked()?;
+        for (name, value) in output.split('\0').skip(1).filter_map(|it| it.split_once('=')) {
+            self.set(name, value);
+        }
+        Ok(())
+    }
+
+    /// Asks a child, since a process's OpenCL loader reads its settings once.
+    fn devices(&self) -> Result<String> {
+        let mut probe = self.command(&std::env::current_exe()?);
+        Ok(process::run(probe.arg("devices"), PROBE_LIMIT).checked()?)
+    }
+
+    pub fn command(&self, binary: &Path) -> Command {
+        let mut command = Command::new(binary);
+        if self.is_required() {
+            for name in STEERING {
+                command.env_remove(name);
+            }
+        }
+        command.envs(self.environment.iter().cloned());
+        command
+    }
+
+    pub fn is_required(&self) -> bool {
+        REQUIRED.contains(&self.name)
+    }
+
+    pub fn takes_spirv(&self) -> bool {
+        self.name.ends_with("-spirv") || self.name == "level-zero"
+    }
+
+    pub fn compiler(&self) -> Compiler {
+        if self.name == "cuda" { Compiler::Nvcc } else { Compiler::Hipcc }
+    }
+
+    /// Why the program does not run here.
+    pub fn excludes<'a>(&self, program: &'a Program) -> Option<&'a str> {
+        let is_listed = |names: &[String]| names.iter().any(|it| is_named(self.name, it));
+        let unlisted = program.only.as_ref().filter(|(names, _)| !is_listed(names));
+        let no_cuda = program.no_cuda.as_deref().filter(|_| self.compiler() == Compiler::Nvcc);
+        no_cuda.or(unlisted.map(|(_, reason)| reason.as_str()))
+    }
+}
+
+/// Prints a line for each OpenCL device, and nothing on a machine without a driver.
+pub fn print_devices() {
+    for platform in opencl3::platform::get_platforms().unwrap_or_default() {
+        for id in platform.get_devices(CL_DEVICE_TYPE_ALL).unwrap_or_default() {
+            let device = Device::new(id);
+            let is_gpu = device.dev_type().is_ok_and(|kind| kind & CL_DEVICE_TYPE_GPU != 0);
+            let [name, driver] = [device.name(), platform.name()].map(|it| it.unwrap_or_default());
+            println!("{} {name} ({driver})", if is_gpu { "gpu" } else { "cpu" });
+        }
+    }
+}

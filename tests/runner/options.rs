@@ -1,0 +1,85 @@
+//! The command line.
+
+use crate::Result;
+use lexopt::prelude::*;
+use std::time::Duration;
+
+pub const USAGE: &str = "\
+Usage: run [MODE] [OPTION...] [PROGRAM[:CASE]...]
+
+  test      run the tests (the default)
+  cuda      run them renamed to CUDA and built with nvcc; the same as `test --on cuda`
+  bench     run the benchmarks, against raw OpenCL, and against CUDA if there is an nvcc
+  build     only build; with `--on cuda`, build for CUDA
+  devices   list the OpenCL devices
+
+PROGRAM and CASE are parts of names. PROGRAM may also be the path of a .hip file.
+
+  --on NAME,...      configurations: intel-spirv, intel-c, pocl7-spirv, pocl7-c, pocl3,
+                     level-zero, gpu, cuda, or default for the device that the runtime picks;
+                     intel and pocl7 mean both routes
+  --except PROGRAM   leave a program out
+  -j, --jobs N       programs built or run at once (default: the processors, at most 8)
+  --timeout SECONDS  the limit for each process (default: 120)
+  --prebuilt         do not run hipcc
+";
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Mode {
+    Test,
+    Bench,
+    Build,
+    Devices,
+    Help,
+}
+
+pub struct Options {
+    pub mode: Mode,
+    pub filters: Vec<String>,
+    pub except: Vec<String>,
+    pub on: Vec<String>,
+    pub jobs: usize,
+    pub timeout: Duration,
+    pub prebuilt: bool,
+}
+
+impl Options {
+    pub fn parse() -> Result<Self> {
+        let mut options = Self {
+            mode: Mode::Test,
+            filters: Vec::new(),
+            except: Vec::new(),
+            on: Vec::new(),
+            jobs: std::thread::available_parallelism()?.get().min(8),
+            timeout: Duration::from_secs(120),
+            prebuilt: false,
+        };
+        let mut parser = lexopt::Parser::from_env();
+        let mut mode_is_open = true;
+        while let Some(argument) = parser.next()? {
+            match argument {
+                Long("on") => {
+                    let names = parser.value()?.string()?.replace(',', " ").to_lowercase();
+                    options.on.extend(names.split_whitespace().map(String::from));
+                }
+                Long("except") => options.except.push(parser.value()?.string()?),
+                Short('j') | Long("jobs") => {
+                    options.jobs = parser.value()?.parse::<std::num::NonZero<usize>>()?.get();
+                }
+                Long("timeout") => options.timeout = Duration::from_secs(parser.value()?.parse()?),
+                Long("prebuilt") => options.prebuilt = true,
+                Short('h') | Long("help") => return Ok(Self { mode: Mode::Help, ..options }),
+                Value(word) => match (std::mem::take(&mut mode_is_open), word.string()?.as_str()) {
+                    (true, "test") => {}
+                    (true, "cuda") => options.on.push("cuda".into()),
+                    (true, "bench") => options.mode = Mode::Bench,
+                    (true, "build") => options.mode = Mode::Build,
+                    (true, "devices") => options.mode = Mode::Devices,
+                    (_, filter) => options.filters.push(filter.into()),
+                },
+                _ => return Err(argument.unexpected().into()),
+            }
+        }
+        Ok(options)
+    }
+}
