@@ -1,0 +1,46 @@
+// Handles, and the macros that every chapter of the C API uses.
+#pragma once
+#include <hip/hip_common.h>
+#include <hip/hip_version.h>
+#include <hip/host_defines.h>
+#include <limits.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+#define __dparm(value) = value
+// The functions stay visible to code that is built with hidden visibility.
+#define __HIP_BEGIN_C _Pragma("GCC visibility push(default)") extern "C" {
+#define __HIP_END_C                                                                                \
+  }                                                                                                \
+  _Pragma("GCC visibility pop")
+#else
+#include <stdbool.h>
+#define __dparm(value)
+#define __HIP_BEGIN_C _Pragma("GCC visibility push(default)")
+#define __HIP_END_C _Pragma("GCC visibility pop")
+#endif
+
+typedef int hipDevice_t;
+typedef void *hipDeviceptr_t;
+typedef struct ihipCtx_t *hipCtx_t;
+typedef struct ihipStream_t *hipStream_t;
+typedef struct ihipEvent_t *hipEvent_t;
+typedef struct ihipModule_t *hipModule_t;
+typedef struct ihipModuleSymbol_t *hipFunction_t;
+typedef struct ihipMemPoolHandle_t *hipMemPool_t;
+typedef struct ihipGraph *hipGraph_t;
+typedef struct hipGraphNode *hipGraphNode_t;
+typedef struct hipGraphExec *hipGraphExec_t;
+typedef struct hipUserObject *hipUserObject_t;
+typedef struct hipArray *hipArray_t;
+typedef const struct hipArray *hipArray_const_t;
+typedef void (*hipHostFn_t)(void *);
+
+typedef struct dim3 {
+  uint32_t x, y, z;
+#ifdef __cplusplus
+  constexpr __host__ __device__ dim3(uint32_t _x = 1, uint32_t _y = 1, uint32_t _z = 1)
+      : x(_x), y(_y), z(_z) {}
+#endif
+} dim3;

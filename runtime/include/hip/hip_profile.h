@@ -1,0 +1,6 @@
+// Profiler markers, which do nothing in ROCm either.
+#pragma once
+
+#define HIP_SCOPED_MARKER(name, group)
+#define HIP_BEGIN_MARKER(name, group)
+#define HIP_END_MARKER()

@@ -1,0 +1,25 @@
+// HIP's host API, for C and C++. It needs no HIP compiler.
+#pragma once
+// Programs count on this header for memset and memcpy.
+#include <string.h>
+
+#include <hip/api/array.h>
+#include <hip/api/context.h>
+#include <hip/api/copy.h>
+#include <hip/api/device.h>
+#include <hip/api/error.h>
+#include <hip/api/graph.h>
+#include <hip/api/interop.h>
+#include <hip/api/launch.h>
+#include <hip/api/memory.h>
+#include <hip/api/pool.h>
+#include <hip/api/stream.h>
+#include <hip/api/texture.h>
+#include <hip/api/virtual_memory.h>
+
+// It renames functions: after their declarations, and before the overloads that call them.
+#include <hip/api/per_thread.h>
+
+#ifdef __cplusplus
+#include <hip/api/overloads.h>
+#endif

@@ -1,0 +1,15 @@
+// Surface objects.
+#pragma once
+#include <hip/driver_types.h>
+
+typedef struct __hip_surface *hipSurfaceObject_t;
+
+typedef struct surfaceReference {
+  hipSurfaceObject_t surfaceObject;
+} surfaceReference;
+
+typedef enum hipSurfaceBoundaryMode {
+  hipBoundaryModeZero,
+  hipBoundaryModeTrap,
+  hipBoundaryModeClamp,
+} hipSurfaceBoundaryMode;
