@@ -3,12 +3,14 @@
 //! This crate is internal: hipcc and the runtime share it, and its items may change.
 #![forbid(unsafe_code)]
 
+mod analysis;
 mod code_object;
 mod emit;
 mod interface;
 pub mod ir;
 mod math;
 mod pipeline;
+mod read;
 mod target;
 
 pub use code_object::{

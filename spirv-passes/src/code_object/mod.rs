@@ -11,7 +11,9 @@ pub use record::{Access, Kernel, Record, Relocation, Variable};
 pub use variables::VariableBlock;
 
 use crate::ir::{Layout, Module};
+use crate::read::{self, Index};
 use std::collections::HashMap;
+use std::sync::OnceLock;
 use xxhash_rust::xxh3::xxh3_64;
 
 const MAGIC: &[u8; 8] = b"ROSEHIP\0";
@@ -50,6 +52,7 @@ pub struct CodeObject {
     variable_block: VariableBlock,
     data: Vec<u8>,
     words: Vec<u32>,
+    index: OnceLock<Result<Index, String>>,
     hash: u64,
 }
 
@@ -57,6 +60,7 @@ impl CodeObject {
     /// The bundle that hipcc stores. `data` holds the ranges that the record's variables name.
     pub fn write(module: &Module, record: &Record, data: &[u8]) -> Result<Vec<u8>, FormatError> {
         check(record, data.len() as u64)?;
+        crate::ir::verify(module).map_err(FormatError::Corrupt)?;
         let mut body = serde_json::to_vec(record).expect("a record has only string keys");
         let record_bytes = body.len();
         body.extend(data);
@@ -112,6 +116,7 @@ impl CodeObject {
             record,
             data: data.to_vec(),
             words: spirv.as_chunks().0.iter().map(|word| u32::from_le_bytes(*word)).collect(),
+            index: OnceLock::new(),
             hash,
         })
     }
@@ -132,6 +137,12 @@ impl CodeObject {
     /// The portable SPIR-V of every kernel.
     pub fn spirv(&self) -> &[u32] {
         &self.words
+    }
+
+    /// One kernel, first, and all that it reaches.
+    pub fn slice(&self, kernel: &str) -> Result<Module, String> {
+        let index = self.index.get_or_init(|| Index::new(&self.words));
+        read::slice(&self.words, index.as_ref()?, kernel)
     }
 
     /// Identifies the contents, for cache keys.

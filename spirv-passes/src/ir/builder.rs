@@ -4,6 +4,7 @@ use super::{
     AtomicOp, BlockId, Conversion, FloatOp, Function, Instruction, IntOp, IntTest, Intrinsic,
     Layout, Location, MathOp, Op, Ordering, Scope, Terminator, Type, Value,
 };
+use crate::{Hidden, ShapeField};
 
 /// A cursor at the end of a block.
 pub struct Builder<'a> {
@@ -138,6 +139,23 @@ impl<'a> Builder<'a> {
         self.emit(Op::Store { align, volatile: false }, &[address, value], None);
     }
 
+    /// Stores a value of any type, a bool as a byte.
+    pub(crate) fn save(&mut self, address: Value, mut value: Value) {
+        if self.type_of(value) == Type::Bool {
+            value = self.select(value, Value::constant(Type::I8, 1), Value::zero(Type::I8));
+        }
+        self.store(address, value);
+    }
+
+    /// Loads what [`Self::save`] stored.
+    pub(crate) fn restore(&mut self, ty: Type, address: Value) -> Value {
+        if ty != Type::Bool {
+            return self.load(ty, address);
+        }
+        let byte = self.load(Type::I8, address);
+        self.ne(byte, Value::zero(Type::I8))
+    }
+
     /// A relaxed read-modify-write; `operands` start with the address.
     pub fn atomic(&mut self, op: AtomicOp, scope: Scope, operands: &[Value]) -> Value {
         let op = Op::Atomic { op, ordering: Ordering::Relaxed, scope };
@@ -151,6 +169,74 @@ impl<'a> Builder<'a> {
     /// An intrinsic that has a result.
     pub fn query(&mut self, intrinsic: Intrinsic, operands: &[Value]) -> Value {
         self.intrinsic(intrinsic, operands).expect("the intrinsic has a result")
+    }
+
+    pub(crate) fn hidden(&mut self, value: Hidden) -> Value {
+        let ty = if matches!(value, Hidden::Shape(_)) { Type::I64 } else { Type::Ptr };
+        self.value(Op::Hidden { value, read_only: false }, &[], ty)
+    }
+
+    /// A 32-bit number of the launch's shape.
+    pub(crate) fn shape(&mut self, field: ShapeField) -> Value {
+        let value = self.hidden(Hidden::Shape(field));
+        self.resize(value, Type::I32)
+    }
+
+    /// PTX whose result depends on its operands alone.
+    pub(crate) fn ptx(&mut self, text: impl Into<String>, operands: &[Value], ty: Type) -> Value {
+        self.value(Op::Assembly { text: text.into(), pure: true }, operands, ty)
+    }
+
+    /// PTX that stays where it is.
+    pub(crate) fn volatile_ptx(
+        &mut self,
+        text: impl Into<String>,
+        operands: &[Value],
+        result: Option<Type>,
+    ) -> Option<Value> {
+        self.emit(Op::Assembly { text: text.into(), pure: false }, operands, result)
+    }
+
+    /// The thread's index in its block, and the number of threads there.
+    pub(crate) fn flat_thread(&mut self) -> (Value, Value) {
+        let [x, y, z] = [0u32, 1, 2].map(|axis| self.query(Intrinsic::ThreadIndex, &[axis.into()]));
+        let [width, height, depth] =
+            [0u32, 1, 2].map(|axis| self.query(Intrinsic::BlockSize, &[axis.into()]));
+        let planes = self.mul(z, height);
+        let row = self.add(planes, y);
+        let rows = self.mul(row, width);
+        let plane = self.mul(width, height);
+        (self.add(rows, x), self.mul(plane, depth))
+    }
+
+    /// The address of element `index`, in an array of elements of `bytes`.
+    pub(crate) fn element(&mut self, array: Value, index: Value, bytes: impl Into<Value>) -> Value {
+        let index = self.resize(index, Type::I64);
+        let offset = self.mul(index, bytes);
+        self.offset(array, offset)
+    }
+
+    /// Runs one of two bodies, and gives its value.
+    pub(crate) fn choose(
+        &mut self,
+        condition: Value,
+        if_true: impl FnOnce(&mut Self) -> Value,
+        if_false: impl FnOnce(&mut Self) -> Value,
+    ) -> Value {
+        let [first, second, after] = std::array::from_fn(|_| self.function.add_block());
+        self.terminate(Terminator::Branch { condition, if_true: first, if_false: second });
+        self.block = first;
+        let (first_value, first) = (if_true(self), self.block);
+        self.terminate(Terminator::Jump(after));
+        self.block = second;
+        let (second_value, second) = (if_false(self), self.block);
+        self.terminate(Terminator::Jump(after));
+        self.block = after;
+        self.value(
+            Op::Phi(vec![first, second]),
+            &[first_value, second_value],
+            self.type_of(first_value),
+        )
     }
 
     /// Runs `body` when `condition` holds. The cursor ends in a new block after it.

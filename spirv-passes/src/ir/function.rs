@@ -126,6 +126,8 @@ pub struct Parameter {
     pub no_alias: bool,
     /// In a kernel only: the parameter points to the thread's own copy of an argument.
     pub by_value: Option<Layout>,
+    /// In a lowered kernel only: the parameter points to local memory.
+    pub is_shared: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -164,7 +166,12 @@ impl Function {
 
     pub fn add_parameter(&mut self, ty: Type) -> &mut Parameter {
         let id = self.add_value(ty);
-        self.parameters.push_mut(Parameter { id, no_alias: false, by_value: None })
+        self.parameters.push_mut(Parameter {
+            id,
+            no_alias: false,
+            by_value: None,
+            is_shared: false,
+        })
     }
 
     pub fn add_block(&mut self) -> BlockId {

@@ -136,6 +136,10 @@ impl Intrinsic {
         )
     }
 
+    pub fn takes_axis(self) -> bool {
+        matches!(self, Self::ThreadIndex | Self::BlockIndex | Self::BlockSize | Self::GridSize)
+    }
+
     pub fn shuffle(self) -> Option<Shuffle> {
         match self {
             Self::ShuffleIndex => Some(Shuffle::Index),

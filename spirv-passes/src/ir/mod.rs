@@ -4,14 +4,18 @@
 //! type and no address space. The emitters infer spaces from where each pointer came from.
 
 mod builder;
+mod edit;
+pub(crate) mod encoding;
 mod function;
 mod intrinsic;
 mod math_op;
 mod operation;
 mod print;
 mod value;
+mod verify;
 
 pub use builder::Builder;
+pub(crate) use edit::{Rewrite, reverse_post_order};
 pub use function::{Block, BlockId, Function, Instruction, Location, Parameter, Terminator};
 pub use intrinsic::{Intrinsic, Shuffle};
 pub use math_op::MathOp;
@@ -19,6 +23,7 @@ pub use operation::{
     AtomicOp, Conversion, FloatOp, FloatTest, IntOp, IntTest, Op, Ordering, Scope,
 };
 pub use value::{Element, Layout, Type, Value, ValueId};
+pub use verify::verify;
 
 /// An index into [`Module::functions`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -61,6 +66,23 @@ impl Module {
 
     pub fn function_ids(&self) -> impl Iterator<Item = FunctionId> + use<> {
         (0..self.functions.len() as u32).map(FunctionId)
+    }
+
+    /// The kernel of a sliced module, which comes first.
+    pub(crate) fn kernel(&self) -> &Function {
+        &self.functions[0]
+    }
+
+    pub(crate) fn kernel_mut(&mut self) -> &mut Function {
+        &mut self.functions[0]
+    }
+
+    /// [`Function::rewrite`] on every function.
+    pub(crate) fn rewrite(
+        &mut self,
+        mut expand: impl FnMut(&mut Builder, &Instruction) -> Rewrite,
+    ) {
+        self.functions.iter_mut().for_each(|function| function.rewrite(&mut expand));
     }
 
     pub fn instructions(&self) -> impl Iterator<Item = &Instruction> {

@@ -1,6 +1,7 @@
 //! What an instruction does. Each variant's comment lists its operands.
 
 use super::{BlockId, FunctionId, Intrinsic, Layout, MathOp};
+use crate::Hidden;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Op {
@@ -42,7 +43,20 @@ pub enum Op {
     Call(FunctionId),
     /// As [`Intrinsic::signature`] says.
     Intrinsic(Intrinsic),
-    /// Inline PTX, with `%0` for the result. Made by lowering, never stored.
+
+    // Lowering makes the rest. They are never stored.
+    /// No operands: a value that the runtime passes, as 64 bits or a pointer to global memory.
+    /// No kernel writes through a `read_only` one.
+    Hidden { value: Hidden, read_only: bool },
+    /// A 64-bit address that is known to be in global memory.
+    GlobalPointer,
+    /// A 32-bit value and the lane of the subgroup to take it from.
+    SubgroupShuffle,
+    /// A bool; gives a bit for each active lane of the subgroup.
+    SubgroupBallot,
+    /// No operands.
+    SubgroupBarrier,
+    /// Inline PTX, with `%0` for the result.
     Assembly { text: String, pure: bool },
 }
 
@@ -157,9 +171,20 @@ impl Op {
         match self {
             Self::Load { volatile, .. } => !volatile,
             Self::Store { .. } | Self::Atomic { .. } | Self::Fence { .. } | Self::Call(_) => false,
+            Self::SubgroupBarrier => false,
             Self::Intrinsic(intrinsic) => intrinsic.is_pure(),
             Self::Assembly { pure, .. } => *pure,
             _ => true,
+        }
+    }
+}
+
+impl Ordering {
+    /// The ordering of a compare-exchange that fails.
+    pub(crate) fn without_release(self) -> Self {
+        match self {
+            Self::Relaxed | Self::Release => Self::Relaxed,
+            Self::Acquire | Self::AcquireRelease | Self::Sequential => Self::Acquire,
         }
     }
 }

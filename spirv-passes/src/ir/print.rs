@@ -53,7 +53,8 @@ impl<'a> Printer<'a> {
         let function = self.function;
         let parameters = function.parameters.iter().map(|parameter| {
             let by_value = parameter.by_value.map(|layout| format!(" by_value {}", layout.size));
-            let no_alias = flag(parameter.no_alias, " no_alias");
+            let no_alias = flag(parameter.no_alias, " no_alias").to_owned()
+                + flag(parameter.is_shared, " shared");
             format!("{}{no_alias}{}", self.definition(parameter.id), by_value.unwrap_or_default())
         });
         let kind = if function.is_kernel { "kernel" } else { "function" };
@@ -119,7 +120,10 @@ impl<'a> Printer<'a> {
             Op::Call(callee) => format!("call {}", self.module[*callee].name),
             Op::Intrinsic(intrinsic) => intrinsic.name().trim_start_matches("__rosehip_").into(),
             Op::Assembly { text, .. } => format!("asm {text:?}"),
-            Op::Negate | Op::Select | Op::Offset | Op::Extract(_) | Op::Construct => lower_case(op),
+            Op::Hidden { value, read_only } => {
+                format!("hidden.{}{}", lower_case(value), flag(*read_only, ".read_only"))
+            }
+            _ => lower_case(op),
         }
     }
 

@@ -1,5 +1,111 @@
-//! SPIR-V.
+//! SPIR-V: the portable module that hipcc stores, and the lowered one that a driver takes.
+//!
+//! Every pointer points to bytes, and is cast at each access.
 
-pub(crate) fn portable(_module: &crate::ir::Module) -> Vec<u32> {
-    Vec::new()
+mod declarations;
+mod function;
+mod operations;
+
+use crate::analysis::spaces::Spaces;
+use crate::ir::{Module, Op, Terminator};
+use declarations::Declarations;
+use rspirv::binary::Assemble;
+use rspirv::dr::{self, Operand};
+use rspirv::spirv::{Capability, ExecutionMode, ExecutionModel, Op as S, Word};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Reader {
+    /// Our own reader: operations that SPIR-V lacks are imports.
+    Runtime,
+    Driver {
+        subgroups: bool,
+    },
+}
+
+/// What every function's writer shares.
+struct Context<'a> {
+    module: &'a Module,
+    reader: Reader,
+    spaces: Spaces,
+    functions: Vec<Word>,
+    declarations: Declarations,
+}
+
+pub(crate) fn portable(module: &Module) -> Vec<u32> {
+    write(module.clone(), Reader::Runtime)
+}
+
+/// With `subgroups`, the kernel asks for subgroups of 32.
+pub(crate) fn for_driver(module: Module, subgroups: bool) -> Vec<u32> {
+    write(module, Reader::Driver { subgroups })
+}
+
+fn write(mut module: Module, reader: Reader) -> Vec<u32> {
+    for function in &mut module.functions {
+        // Drivers translate a switch to LLVM's, whose phis need an input for each case.
+        for block in function.block_ids().filter(|_| reader != Reader::Runtime) {
+            if matches!(function[block].terminator, Terminator::Switch { .. }) {
+                for target in function[block].terminator.successors() {
+                    if function[target].phis().next().is_some() {
+                        function.split_edge(block, target);
+                    }
+                }
+            }
+        }
+        function.tidy();
+    }
+    let mut declarations = Declarations::new();
+    let functions = module.functions.iter().map(|_| declarations.id()).collect();
+    let spaces = Spaces::infer(&module);
+    let mut context = Context { module: &module, reader, spaces, functions, declarations };
+    let bodies: Vec<_> =
+        module.function_ids().map(|id| function::write(&mut context, id)).collect();
+    context.declare_entry_points();
+    let uses_subgroups =
+        module.instructions().any(|it| matches!(it.op, Op::SubgroupShuffle | Op::SubgroupBallot));
+    context.declarations.finish(bodies, if uses_subgroups { 3 } else { 2 }).assemble()
+}
+
+impl Context<'_> {
+    fn declare_entry_points(&mut self) {
+        let inputs = self.declarations.built_in_variables();
+        for (function, &id) in self.module.functions.iter().zip(&self.functions) {
+            if !function.is_kernel {
+                if self.reader == Reader::Runtime {
+                    let name = vec![Operand::IdRef(id), function.name.as_str().into()];
+                    self.declarations.module.debug_names.push(statement(S::Name, name));
+                }
+                continue;
+            }
+            let mut operands = vec![
+                ExecutionModel::Kernel.into(),
+                Operand::IdRef(id),
+                function.name.as_str().into(),
+            ];
+            operands.extend(inputs.iter().copied().map(Operand::IdRef));
+            self.declarations.module.entry_points.push(statement(S::EntryPoint, operands));
+            let Reader::Driver { subgroups } = self.reader else { continue };
+            // A pass has already fused what may be fused.
+            let mut modes = vec![vec![Operand::IdRef(id), ExecutionMode::ContractionOff.into()]];
+            if subgroups {
+                self.declarations.require(Capability::SubgroupDispatch);
+                modes.push(vec![
+                    Operand::IdRef(id),
+                    ExecutionMode::SubgroupSize.into(),
+                    32u32.into(),
+                ]);
+            }
+            let modes = modes.into_iter().map(|mode| statement(S::ExecutionMode, mode));
+            self.declarations.module.execution_modes.extend(modes);
+        }
+    }
+}
+
+/// An instruction without a result.
+fn statement(op: S, operands: Vec<Operand>) -> dr::Instruction {
+    dr::Instruction::new(op, None, None, operands)
+}
+
+fn ids(ids: &[Word]) -> Vec<Operand> {
+    ids.iter().copied().map(Operand::IdRef).collect()
 }

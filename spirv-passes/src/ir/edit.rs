@@ -1,0 +1,224 @@
+//! Edits that several passes make.
+
+use super::{Block, BlockId, Builder, Function, Instruction, Op, Terminator, Value, ValueId};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+/// What becomes of an instruction, after whatever the builder was given.
+pub(crate) enum Rewrite {
+    Keep,
+    Remove,
+    Replace(Value),
+}
+
+impl From<Option<Value>> for Rewrite {
+    fn from(result: Option<Value>) -> Self {
+        result.map_or(Self::Remove, Self::Replace)
+    }
+}
+
+impl Block {
+    pub(crate) fn phis(&self) -> impl Iterator<Item = &Instruction> {
+        self.instructions.iter().take_while(|it| it.is_phi())
+    }
+
+    fn phi_inputs(&mut self) -> impl Iterator<Item = (&mut Vec<BlockId>, &mut Vec<Value>)> {
+        self.instructions.iter_mut().map_while(|it| match &mut it.op {
+            Op::Phi(blocks) => Some((blocks, &mut it.operands)),
+            _ => None,
+        })
+    }
+
+    fn rename_predecessor(&mut self, old: BlockId, new: BlockId) {
+        let sources = self.phi_inputs().flat_map(|(blocks, _)| blocks);
+        sources.filter(|source| **source == old).for_each(|source| *source = new);
+    }
+
+    fn renumber(&mut self, change: impl Fn(BlockId) -> BlockId) {
+        self.terminator.retarget(&change);
+        self.phi_inputs().flat_map(|(blocks, _)| blocks).for_each(|it| *it = change(*it));
+    }
+}
+
+impl Instruction {
+    /// A phi's value on the edge from `source`.
+    pub(crate) fn incoming(&self, source: BlockId) -> Option<Value> {
+        let Op::Phi(blocks) = &self.op else { return None };
+        blocks.iter().position(|block| *block == source).map(|index| self.operands[index])
+    }
+}
+
+impl Function {
+    /// Drops unreachable blocks and stale phi inputs, puts the blocks in reverse post-order, and
+    /// gathers the allocations at the top. The emitters rely on this shape.
+    pub(crate) fn tidy(&mut self) {
+        let successors: Vec<_> = self.blocks.iter().map(|it| it.terminator.successors()).collect();
+        let order = reverse_post_order(&successors, BlockId::ENTRY);
+        let renumbered: HashMap<_, _> = order.iter().copied().zip((0..).map(BlockId)).collect();
+        let mut allocations = Vec::new();
+        let mut blocks = Vec::with_capacity(order.len());
+        for id in order {
+            let mut block = std::mem::take(&mut self[id]);
+            let is_edge = |source: &BlockId| {
+                renumbered.contains_key(source) && successors[source.index()].contains(&id)
+            };
+            for (sources, values) in block.phi_inputs() {
+                let inputs = sources.iter().copied().zip(values.iter().copied());
+                (*sources, *values) = inputs.filter(|input| is_edge(&input.0)).unzip();
+            }
+            block.renumber(|old| renumbered[&old]);
+            allocations
+                .extend(block.instructions.extract_if(.., |it| matches!(it.op, Op::Allocate(_))));
+            blocks.push(block);
+        }
+        blocks[0].instructions.splice(0..0, allocations);
+        self.blocks = blocks;
+    }
+
+    /// Follows chains: a replacement may be replaced too.
+    pub(crate) fn replace_values(&mut self, replacements: &HashMap<ValueId, Value>) {
+        if replacements.is_empty() {
+            return;
+        }
+        for operand in self.operands_mut() {
+            while let Some(new) = operand.local().and_then(|id| replacements.get(&id)) {
+                *operand = *new;
+            }
+        }
+    }
+
+    /// Offers each instruction to `expand`, with a builder that stands just before it and may
+    /// add control flow.
+    pub(crate) fn rewrite(
+        &mut self,
+        mut expand: impl FnMut(&mut Builder, &Instruction) -> Rewrite,
+    ) {
+        let mut replacements = HashMap::new();
+        for id in self.block_ids() {
+            let Block { instructions, terminator } = std::mem::take(&mut self[id]);
+            let mut builder = Builder::new(self, id);
+            for instruction in instructions {
+                builder.location = instruction.location;
+                match expand(&mut builder, &instruction) {
+                    Rewrite::Keep => builder.push(instruction),
+                    Rewrite::Remove => {}
+                    Rewrite::Replace(value) => {
+                        replacements.extend(instruction.result.zip(Some(value)))
+                    }
+                }
+            }
+            let last = builder.block;
+            self.move_terminator(terminator, id, last);
+        }
+        self.replace_values(&replacements);
+    }
+
+    fn move_terminator(&mut self, terminator: Terminator, from: BlockId, to: BlockId) {
+        if from != to {
+            for successor in terminator.successors() {
+                self[successor].rename_predecessor(from, to);
+            }
+        }
+        self[to].terminator = terminator;
+    }
+
+    /// Runs `build` before everything else in the function.
+    pub(crate) fn prepend<T>(&mut self, build: impl FnOnce(&mut Builder) -> T) -> T {
+        let Block { instructions, terminator } = std::mem::take(&mut self[BlockId::ENTRY]);
+        let mut builder = Builder::new(self, BlockId::ENTRY);
+        let result = build(&mut builder);
+        let last = builder.block;
+        self[last].instructions.extend(instructions);
+        self.move_terminator(terminator, BlockId::ENTRY, last);
+        result
+    }
+
+    /// Puts a new block on an edge.
+    pub(crate) fn split_edge(&mut self, from: BlockId, to: BlockId) -> BlockId {
+        let middle = self.add_block();
+        self[middle].terminator = Terminator::Jump(to);
+        self[from].terminator.retarget(|target| if target == to { middle } else { target });
+        self[to].rename_predecessor(from, middle);
+        middle
+    }
+
+    /// Copies `other`'s blocks to the end of this function, with `arguments` for its parameters.
+    /// Returns the copy of its entry block.
+    pub(crate) fn append_body(&mut self, other: &Function, arguments: &[Value]) -> BlockId {
+        let (first_block, first_value) = (self.blocks.len() as u32, self.value_types.len() as u32);
+        let parameters = other.parameters.iter().map(|parameter| parameter.id);
+        let arguments: HashMap<_, _> = parameters.zip(arguments.iter().copied()).collect();
+        let mut copy = other.clone();
+        for operand in copy.operands_mut() {
+            if let Value::Local(id) = *operand {
+                *operand =
+                    arguments.get(&id).copied().unwrap_or(ValueId(id.0 + first_value).into());
+            }
+        }
+        copy.instructions_mut().flat_map(|it| &mut it.result).for_each(|id| id.0 += first_value);
+        copy.blocks.iter_mut().for_each(|block| block.renumber(|id| BlockId(id.0 + first_block)));
+        self.value_types.extend(copy.value_types);
+        self.blocks.extend(copy.blocks);
+        BlockId(first_block)
+    }
+
+    /// Keeps each of these results in a private variable, so that a new path to its uses only
+    /// needs to store it. Drivers turn the variables back into registers. Returns the variables.
+    pub(crate) fn demote(&mut self, values: &BTreeSet<ValueId>) -> BTreeMap<ValueId, Value> {
+        let mut builder = Builder::new(self, BlockId::ENTRY);
+        let mut allocate = |id: ValueId| builder.allocate(builder.type_of(id.into()).layout());
+        let variables: BTreeMap<_, _> = values.iter().map(|id| (*id, allocate(*id))).collect();
+        let reload = |b: &mut Builder, operand: &mut Value| {
+            if let Some(variable) = operand.local().and_then(|id| variables.get(&id)) {
+                *operand = b.restore(b.type_of(*operand), *variable);
+            }
+        };
+        for id in self.block_ids() {
+            let Block { instructions, mut terminator } = std::mem::take(&mut self[id]);
+            let mut b = Builder::new(self, id);
+            let mut unsaved = Vec::new();
+            let mut instructions = instructions.into_iter().peekable();
+            while let Some(mut instruction) = instructions.next() {
+                if !instruction.is_phi() {
+                    instruction.operands.iter_mut().for_each(|operand| reload(&mut b, operand));
+                }
+                unsaved.extend(instruction.result.filter(|id| variables.contains_key(id)));
+                b.push(instruction);
+                if !instructions.peek().is_some_and(Instruction::is_phi) {
+                    unsaved.drain(..).for_each(|id| b.save(variables[&id], id.into()));
+                }
+            }
+            terminator.operand_mut().into_iter().for_each(|operand| reload(&mut b, operand));
+            b.terminate(terminator);
+        }
+        for id in self.block_ids() {
+            for index in 0..self[id].phis().count() {
+                let mut phi = self[id].instructions[index].clone();
+                let Op::Phi(sources) = &phi.op else { continue };
+                for (source, operand) in sources.iter().zip(&mut phi.operands) {
+                    reload(&mut Builder::new(self, *source), operand);
+                }
+                self[id].instructions[index] = phi;
+            }
+        }
+        variables
+    }
+}
+
+/// The nodes that `start` reaches, each before its successors except around a cycle.
+pub(crate) fn reverse_post_order(successors: &[Vec<BlockId>], start: BlockId) -> Vec<BlockId> {
+    let mut seen = vec![false; successors.len()];
+    seen[start.index()] = true;
+    let mut order = Vec::new();
+    let mut path = vec![(start, successors[start.index()].iter().rev())];
+    while let Some((node, remaining)) = path.last_mut() {
+        if let Some(&next) = remaining.find(|next| !seen[next.index()]) {
+            seen[next.index()] = true;
+            path.push((next, successors[next.index()].iter().rev()));
+        } else {
+            order.push(*node);
+            path.pop();
+        }
+    }
+    order.reverse();
+    order
+}
