@@ -44,3 +44,9 @@ runner() {
     read -ra only <<<"${ONLY:-}"
     PATH=$PATH:$DRIVERS/pocl/bin "$BUILT/rosehip-suite" "$@" ${ON:+--on "$ON"} "${only[@]}"
 }
+
+# sources 'SUFFIX|...': the project's own files of those kinds, each ended by a zero byte.
+sources() {
+    find . \( -name target -o -name kit -o -name '.?*' \) -prune -o \
+        -regextype egrep -regex ".*\.($1)" -print0
+}

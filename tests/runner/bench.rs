@@ -3,7 +3,6 @@
 //! A program prints `@@ device NAME` once, and `@@ sample ROW UNIT VALUE` for each measurement.
 //! Rows of the same name are compared.
 
-use crate::compile::Compiler;
 use crate::configuration::{self, Configuration};
 use crate::options::Options;
 use crate::program::{self, Program};
