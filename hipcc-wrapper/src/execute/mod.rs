@@ -1,0 +1,214 @@
+//! Runs a plan.
+
+mod dependencies;
+mod diagnostics;
+mod preprocessed;
+mod process;
+mod relocatable;
+mod scratch;
+
+pub use scratch::Scratch;
+
+use crate::error::{Error, Result, usage};
+use crate::installation::{Installation, find_clang};
+use crate::plan::{Command, DeviceLink, HOST_LONG_DOUBLE, Handover, Plan, Step, Unit};
+use process::{Launcher, Outcome};
+use std::io::Write;
+use std::os::unix::fs::MetadataExt;
+use std::path::Path;
+
+pub struct Executor<'a> {
+    launcher: Launcher<'a>,
+}
+
+impl<'a> Executor<'a> {
+    pub fn new(installation: &Installation, scratch: &'a Scratch, verbose: bool) -> Result<Self> {
+        let device_compiler = installation.device_compiler();
+        if !device_compiler.exists() {
+            return Err(Error::Incomplete(device_compiler));
+        }
+        Ok(Self { launcher: Launcher { clang: find_clang()?, device_compiler, scratch, verbose } })
+    }
+
+    pub fn describe(&self, plan: &Plan) -> Result<()> {
+        let units = plan.units.iter().flat_map(|unit| unit.device.iter().chain(&unit.host));
+        units.chain(&plan.last).for_each(|command| self.launcher.describe(command));
+        Ok(())
+    }
+
+    pub fn run(&self, plan: &Plan) -> Result<()> {
+        check_files(plan)?;
+        if plan.inputs.iter().any(|path| is_standard_stream(path)) {
+            self.launcher.scratch.keep_standard_input()?;
+        }
+        // Like any compiler, report the errors of every source before giving up.
+        let mut result = Ok(());
+        for unit in &plan.units {
+            match self.unit(unit) {
+                Err(Error::Reported) => result = Err(Error::Reported),
+                other => other?,
+            }
+        }
+        result?;
+        if let Some(mut command) = plan.last.clone() {
+            if let Some(link) = &plan.device_link {
+                self.link_device_code(link, &mut command)?;
+            }
+            self.run_alone(&command)?;
+        }
+        plan.after.iter().try_for_each(step)
+    }
+
+    fn run_alone(&self, command: &Command) -> Result<()> {
+        let outcome = self.launcher.start(command, None)?.wait();
+        report(&outcome.messages);
+        outcome.result
+    }
+
+    fn unit(&self, unit: &Unit) -> Result<()> {
+        unit.before.iter().try_for_each(step)?;
+        let result = self.passes(unit).and_then(|()| unit.after.iter().try_for_each(step));
+        if let (Err(_), Some(output)) = (&result, &unit.output)
+            && output.is_file()
+        {
+            // The error that matters is the one in hand.
+            let _ = std::fs::remove_file(output);
+        }
+        result
+    }
+
+    fn passes(&self, unit: &Unit) -> Result<()> {
+        let Some(host) = &unit.host else {
+            let device = self.device_side(&unit.device)?;
+            report(&diagnostics::merge(&device.messages, b""));
+            return device.result;
+        };
+        let (reader, mut writer) = std::io::pipe().map_err(Error::io("create", "a pipe"))?;
+        let host = self.launcher.start(host, Some(reader))?;
+        let device = self.device_side(&unit.device)?;
+        if device.result.is_err() {
+            drop(host);
+            report(&diagnostics::merge(&device.messages, b""));
+            return device.result;
+        }
+        let code = match &unit.handover {
+            Some(Handover::CodeObject(path)) => read(path)?,
+            Some(Handover::RelocatableBitcode(path)) => relocatable::frame(&read(path)?),
+            None => Vec::new(),
+        };
+        // clang does not read the pipe for a source with no kernels, or one with errors.
+        let _ = writer.write_all(&code);
+        drop(writer);
+        let host = host.wait();
+        report(&diagnostics::merge(&device.messages, &host.messages));
+        host.result
+    }
+
+    fn device_side(&self, commands: &[Command]) -> Result<Outcome> {
+        let mut all = Outcome { messages: Vec::new(), result: Ok(()) };
+        for command in commands {
+            let mut outcome = self.launcher.start(command, None)?.wait();
+            if let Some(again) = without_host_long_double(command, &outcome) {
+                outcome = self.launcher.start(&again, None)?.wait();
+            }
+            all.messages.extend(outcome.messages);
+            all.result = outcome.result;
+            if all.result.is_err() {
+                break;
+            }
+        }
+        Ok(all)
+    }
+
+    fn link_device_code(&self, link: &DeviceLink, host_link: &mut Command) -> Result<()> {
+        let found = relocatable::collect(link)?;
+        if found.bitcode.is_empty() || found.symbols.is_empty() {
+            return Ok(());
+        }
+        let scratch = self.launcher.scratch.path();
+        let mut command = link.command.clone();
+        for (index, bitcode) in found.bitcode.iter().enumerate() {
+            let path = scratch.join(format!("linked-{index}.bc"));
+            write(&path, bitcode)?;
+            command.push(path);
+        }
+        self.run_alone(&command)?;
+        let assembly = scratch.join("linked.s");
+        write(&assembly, relocatable::assembly(&found, &link.code_object).as_bytes())?;
+        host_link.push(assembly);
+        Ok(())
+    }
+}
+
+/// clang fails a whole file for one kernel's `long double`. Built with clang's own size instead,
+/// the file compiles, and the device compiler refuses just the kernels whose aliasing information
+/// names that type.
+fn without_host_long_double(command: &Command, outcome: &Outcome) -> Option<Command> {
+    let messages = String::from_utf8_lossy(&outcome.messages);
+    let has = |word| command.arguments.iter().any(|it| it == word);
+    let applies = outcome.result.is_err()
+        && messages.contains("128 bit size")
+        && messages.contains("long double")
+        && has(HOST_LONG_DOUBLE)
+        && !has("-fno-strict-aliasing");
+    applies.then(|| {
+        let mut again = command.clone();
+        again.arguments.retain(|word| word != HOST_LONG_DOUBLE);
+        again
+    })
+}
+
+/// Every input must exist, and no output may be one of them under any name.
+fn check_files(plan: &Plan) -> Result<()> {
+    let identity = |file: std::fs::Metadata| file.is_file().then(|| (file.dev(), file.ino()));
+    let outputs: std::collections::HashSet<_> =
+        plan.outputs.iter().filter_map(|path| identity(path.metadata().ok()?)).collect();
+    for input in plan.inputs.iter().filter(|path| !is_standard_stream(path)) {
+        let file = input.metadata().map_err(Error::io("read", input))?;
+        if identity(file).is_some_and(|it| outputs.contains(&it)) {
+            return usage(format!("the output would overwrite the input {}", input.display()));
+        }
+    }
+    Ok(())
+}
+
+fn step(step: &Step) -> Result<()> {
+    match step {
+        Step::Copy { from, output } => write(output, &read(from)?),
+        Step::JoinPreprocessed { device, host, output } => {
+            write(output, &preprocessed::join(&read(device)?, &read(host)?))
+        }
+        Step::SplitPreprocessed { source, device, host } => {
+            let text = read(source)?;
+            let (device_text, host_text) = preprocessed::split(&text).ok_or_else(|| {
+                let problem = "it lacks the text of a pass; make it with hipcc -E".into();
+                Error::BadInput(source.display().to_string(), problem)
+            })?;
+            write(device, device_text).and_then(|()| write(host, host_text))
+        }
+        Step::MergeDependencies { targets, parts, phony_targets, output } => {
+            let rules = parts.iter().map(|path| read(path)).collect::<Result<Vec<_>>>()?;
+            write(output, &dependencies::merge(targets, &rules, *phony_targets))
+        }
+    }
+}
+
+fn is_standard_stream(path: &Path) -> bool {
+    path == Path::new("-")
+}
+
+fn read(path: &Path) -> Result<Vec<u8>> {
+    std::fs::read(path).map_err(Error::io("read", path))
+}
+
+fn write(path: &Path, bytes: &[u8]) -> Result<()> {
+    if is_standard_stream(path) {
+        return crate::print(bytes);
+    }
+    std::fs::write(path, bytes).map_err(Error::io("write", path))
+}
+
+fn report(messages: &[u8]) {
+    // With stderr closed there is nobody left to tell.
+    let _ = std::io::stderr().write_all(messages);
+}

@@ -1,0 +1,62 @@
+//! Where Rosehip's files and clang are.
+
+use crate::error::{Error, Result};
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+
+/// The tree around the running program, which may have been moved since it was installed.
+#[derive(Debug)]
+pub struct Installation {
+    pub root: PathBuf,
+}
+
+impl Installation {
+    pub fn find() -> Result<Self> {
+        let program = std::env::current_exe().map_err(Error::io("find", "this program"))?;
+        Ok(Self { root: program.ancestors().nth(2).unwrap_or(Path::new("/")).into() })
+    }
+
+    pub fn include(&self) -> PathBuf {
+        self.root.join("include")
+    }
+
+    pub fn lib(&self) -> PathBuf {
+        self.root.join("lib")
+    }
+
+    /// Holds a `clang++` that is hipcc under another name, for build systems that want Clang.
+    pub fn clang_folder(&self) -> PathBuf {
+        self.root.join("libexec/rosehip")
+    }
+
+    pub fn device_compiler(&self) -> PathBuf {
+        self.root.join("libexec/rosehip-device-compiler")
+    }
+}
+
+pub fn find_clang() -> Result<PathBuf> {
+    let path = std::env::var_os("PATH").unwrap_or_default();
+    let on_path = |name: &Path| {
+        std::env::split_paths(&path).map(|folder| folder.join(name)).find(|it| is_program(it))
+    };
+    if let Some(chosen) = crate::settings::variable("ROSEHIP_CLANG").map(PathBuf::from) {
+        let is_bare_name = chosen.parent() == Some(Path::new(""));
+        let found = if is_bare_name { on_path(&chosen) } else { Some(chosen.clone()) };
+        let problem = match found.filter(|it| is_program(it)) {
+            None => "is not a program",
+            Some(it) if it.canonicalize().ok() == std::env::current_exe().ok() => "is hipcc itself",
+            Some(clang) => return Ok(clang),
+        };
+        return Err(Error::NoClang(format!("ROSEHIP_CLANG ({}) {problem}", chosen.display())));
+    }
+    ["clang++-22", "clang-22"]
+        .into_iter()
+        .find_map(|name| on_path(Path::new(name)))
+        // hiprtc starts hipcc from programs that may have any PATH.
+        .or_else(|| Some("/usr/bin/clang++-22".into()).filter(|it: &PathBuf| is_program(it)))
+        .ok_or_else(|| Error::NoClang("clang++-22 is not on PATH".into()))
+}
+
+fn is_program(path: &Path) -> bool {
+    path.metadata().is_ok_and(|it| it.is_file() && it.permissions().mode() & 0o111 != 0)
+}

@@ -1,0 +1,72 @@
+//! Rosehip's compiler driver: arguments, then a plan of jobs, then their execution.
+//!
+//! This crate is internal: it holds the two programs' entry points, and its items may change.
+
+mod arguments;
+mod error;
+mod execute;
+mod hipconfig;
+mod installation;
+mod plan;
+mod settings;
+
+use arguments::{Query, Request};
+use error::{Error, Result};
+use execute::{Executor, Scratch};
+use installation::Installation;
+use settings::Settings;
+use std::io::Write;
+use std::process::ExitCode;
+
+/// The release of HIP whose interface Rosehip has, as major.minor.patch-build.
+const HIP_VERSION: &str = "6.3.42134-0";
+
+pub fn hipcc() -> ExitCode {
+    finish("hipcc", compile())
+}
+
+pub fn hipconfig() -> ExitCode {
+    finish("hipconfig", hipconfig::run())
+}
+
+fn finish(program: &str, result: Result<()>) -> ExitCode {
+    match result {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(Error::Reported) => ExitCode::FAILURE,
+        Err(error) => {
+            eprintln!("{program}: error: {error}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn compile() -> Result<()> {
+    let mut words = std::env::args_os();
+    let settings = Settings::from_environment(&words.next().unwrap_or_default())?;
+    let request = Request::parse(arguments::expand_response_files(words)?, &settings)?;
+    let installation = Installation::find()?;
+    match request.query {
+        Some(Query::Help) => return print(include_str!("help.txt")),
+        Some(Query::ShortVersion) => return print(format!("{HIP_VERSION}\n")),
+        Some(Query::Version) if !settings.poses_as_clang => {
+            let own = env!("CARGO_PKG_VERSION");
+            print(format!("HIP version: {HIP_VERSION}\nRosehip version: {own}\n"))?;
+        }
+        _ => {}
+    }
+    let scratch = Scratch::create()?;
+    let folder = std::env::current_dir().map_err(Error::io("find", "the current folder"))?;
+    let places =
+        plan::Places { installation: &installation, scratch: scratch.path(), current: &folder };
+    let plan = plan::make(&request, &settings, &places)?;
+    for warning in &request.warnings {
+        eprintln!("hipcc: warning: {warning}");
+    }
+    let executor = Executor::new(&installation, &scratch, request.verbose || settings.verbose)?;
+    if request.dry_run { executor.describe(&plan) } else { executor.run(&plan) }
+}
+
+fn print(text: impl AsRef<[u8]>) -> Result<()> {
+    let mut out = std::io::stdout();
+    out.write_all(text.as_ref()).and_then(|()| out.flush()).map_err(Error::io("write", "stdout"))
+}

@@ -1,0 +1,115 @@
+//! The link, and the inputs in which it may meet relocatable device code.
+
+use super::{Command, DeviceLink, LinkInput, Plan, Planner};
+use crate::arguments::{Flag, Goal, Item, Scope};
+use crate::error::{Result, usage};
+use std::ffi::{OsStr, OsString};
+use std::os::unix::ffi::OsStrExt;
+use std::path::PathBuf;
+
+impl Planner<'_> {
+    pub(super) fn link(&self, plan: &mut Plan) -> Result<()> {
+        let request = self.request;
+        if request.emits_llvm {
+            return usage("`-emit-llvm` needs `-c` or `-S`");
+        }
+        let lib = self.places.installation.lib();
+        let mut command = Command::clang();
+        // First, so that `-lamdhip64` is ours even where a makefile names ROCm's folder.
+        command.push("-L").push(&lib);
+        let mut linker_words = Vec::new();
+        for item in &request.items {
+            match item {
+                Item::Source(source, language) => {
+                    let index = plan.units.len();
+                    let object = self.scratch(index, "o");
+                    if language.is_named(&["c-header", "c++-header"]) {
+                        return usage(format!("{} is a header, not a source", source.display()));
+                    }
+                    plan.units.push(self.unit(index, source, language, Goal::Object, &object));
+                    command.push(&object);
+                    linker_words.push(object.into());
+                }
+                Item::LinkerInput(path) => {
+                    command.push(path);
+                    linker_words.push(path.into());
+                }
+                Item::Flag(flag) if flag.scope != Scope::Device => {
+                    command.extend(flag.words());
+                    linker_words.extend(words_for_linker(flag));
+                }
+                Item::Flag(_) => {}
+            }
+        }
+        let is_partial = self.has_flag("-r");
+        if !is_partial && !request.omits_runtime {
+            // RUNPATH, unlike RPATH, comes after LD_LIBRARY_PATH.
+            command.arguments.insert(2, "-Wl,--enable-new-dtags".into());
+            command.extend(["-Xlinker", "-rpath", "-Xlinker"]).push(&lib);
+            command.push(lib.join("libamdhip64.so"));
+        }
+        let output = request.output.clone().unwrap_or("a.out".into());
+        command.push("-o").push(&output);
+        plan.outputs.push(output);
+        plan.last = Some(command);
+        // A partial link keeps device code relocatable, unless it is asked to finish it.
+        if !is_partial || request.relocatable {
+            plan.device_link = Some(self.device_link(linker_words));
+        }
+        Ok(())
+    }
+
+    fn device_link(&self, linker_words: Vec<OsString>) -> DeviceLink {
+        let mut inputs = Vec::new();
+        let mut library_folders: Vec<PathBuf> = Vec::new();
+        let mut wants_static = self.has_flag("-static -r");
+        let mut words = linker_words.iter().map(|word| word.as_bytes());
+        while let Some(word) = words.next() {
+            let mut value = |joined: &[u8]| {
+                let bytes =
+                    if joined.is_empty() { words.next().unwrap_or_default() } else { joined };
+                OsStr::from_bytes(bytes).to_owned()
+            };
+            match word {
+                b"-Bstatic" | b"-static" => wants_static = true,
+                b"-Bdynamic" => wants_static = false,
+                [b'-', b'L', joined @ ..] => library_folders.push(value(joined).into()),
+                [b'-', b'l', joined @ ..] => inputs.push(library(&value(joined), wants_static)),
+                [b'-', ..] => {}
+                path => inputs.push(LinkInput::File(OsStr::from_bytes(path).into())),
+            }
+        }
+        let multiarch = format!("/usr/lib/{}-linux-gnu", std::env::consts::ARCH);
+        library_folders.extend(self.settings.library_path.iter().cloned());
+        library_folders.extend([&multiarch, "/usr/lib", "/usr/local/lib"].map(PathBuf::from));
+        let code_object = self.places.scratch.join("linked.hipfb");
+        DeviceLink {
+            inputs,
+            library_folders,
+            command: self.device_compiler(&code_object),
+            code_object,
+        }
+    }
+}
+
+/// The words of `flag` that may name a library, as the linker will see them.
+fn words_for_linker(flag: &Flag) -> Vec<OsString> {
+    if let Some(list) = flag.value_of("-Wl,") {
+        list.as_bytes().split(|byte| *byte == b',').map(|it| OsStr::from_bytes(it).into()).collect()
+    } else if flag.is("-Xlinker") {
+        flag.value.iter().cloned().collect()
+    } else if flag.is("-l* -L*") {
+        flag.words().collect()
+    } else {
+        Vec::new()
+    }
+}
+
+fn library(name: &OsStr, wants_static: bool) -> LinkInput {
+    let file = |suffix: &str| OsString::from_iter(["lib".as_ref(), name, suffix.as_ref()]);
+    LinkInput::Library(match name.as_bytes() {
+        [b':', exact @ ..] => vec![OsStr::from_bytes(exact).into()],
+        _ if wants_static => vec![file(".a")],
+        _ => vec![file(".so"), file(".a")],
+    })
+}

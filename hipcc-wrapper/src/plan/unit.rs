@@ -1,0 +1,290 @@
+//! The commands for one source.
+
+use super::{Command, HANDOVER_DESCRIPTOR, Handover, Planner, Step, Unit, named_after};
+use crate::arguments::{Flag, Goal, Language, Passes, Scope, escaped_for_make};
+use std::ffi::OsString;
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+use xxhash_rust::xxh3::Xxh3;
+
+/// clang gives the device an 8-byte `long double`, which would move the members of any struct that
+/// has one. With the host's size layouts agree, and arithmetic on it is an error.
+pub const HOST_LONG_DOUBLE: &str = if cfg!(target_arch = "x86_64") {
+    "-Xclang=-mlong-double-80"
+} else {
+    "-Xclang=-mlong-double-128"
+};
+
+/// The device compiler optimises, and the compute config is applied when a kernel is loaded.
+const DEVICE_PASS: [&str; 6] = [
+    "--offload-device-only",
+    "-O2",
+    "-Xclang=-disable-llvm-passes",
+    "-Xclang=-fvisibility=default",
+    "-ffp-contract=fast-honor-pragmas",
+    HOST_LONG_DOUBLE,
+];
+
+impl Planner<'_> {
+    /// With [`Goal::Linked`] the output is device bitcode, for a code object of several sources.
+    pub(super) fn unit(
+        &self,
+        index: usize,
+        source: &Path,
+        language: &Language,
+        goal: Goal,
+        output: &Path,
+    ) -> Unit {
+        let builder = Builder { planner: self, index, source, language, goal, output };
+        let mut unit = match language {
+            Language::Host(name) => Unit { host: Some(builder.plain(name)), ..Unit::default() },
+            _ => builder.hip(),
+        };
+        unit.output = (goal >= Goal::Assembly && output != Path::new("-")).then(|| output.into());
+        builder.track_dependencies(&mut unit);
+        unit
+    }
+}
+
+struct Builder<'a> {
+    planner: &'a Planner<'a>,
+    index: usize,
+    source: &'a Path,
+    language: &'a Language,
+    goal: Goal,
+    output: &'a Path,
+}
+
+impl Builder<'_> {
+    fn scratch(&self, suffix: &str) -> PathBuf {
+        self.planner.scratch(self.index, suffix)
+    }
+
+    /// What every compilation starts with. The user's flags follow, and so override these.
+    fn start(&self) -> Command {
+        let Planner { request, settings, places, flags } = self.planner;
+        let mut command = Command::clang();
+        if settings.colour {
+            command.push("-fcolor-diagnostics");
+        }
+        for name in [settings.platform.macro_name(), "__ROSEHIP__".into()] {
+            let defined = flags.iter().filter_map(|flag| flag.value_of("-D")?.to_str());
+            if defined.map(|it| it.split('=').next()).all(|it| it != Some(&name)) {
+                command.push(format!("-D{name}"));
+            }
+        }
+        if !request.omits_headers {
+            let include = places.installation.include();
+            if !matches!(self.language, Language::Host(_)) {
+                command.push("-isystem").push(include.join("hip/detail/wrappers"));
+            }
+            command.push("-isystem").push(include);
+        }
+        command
+    }
+
+    fn host_flags(&self, command: &mut Command) {
+        if !self.planner.settings.poses_as_clang {
+            command.push("-O3");
+        }
+        for flag in self.planner.flags_for(&[Scope::Everywhere, Scope::Host]) {
+            // Without this, clang takes `--offload` as a request to offload OpenMP too.
+            if flag.is("-fopenmp -fopenmp=* -fno-openmp") && !self.is_plain() {
+                command.push("-Xarch_host");
+            }
+            if self.suits_language(flag) {
+                command.extend(flag.words());
+            }
+        }
+    }
+
+    fn is_plain(&self) -> bool {
+        matches!(self.language, Language::Host(_))
+    }
+
+    /// One command may compile C and C++, each with its own `-std`.
+    fn suits_language(&self, flag: &Flag) -> bool {
+        let standard = flag.value_of("-std=").or(flag.value_of("--std"));
+        standard.is_none_or(|name| {
+            let is_for_c = !name.as_bytes().contains(&b'+');
+            let has_c = || self.planner.request.sources().any(|(_, language)| language.is_c());
+            if self.language.is_c() { is_for_c } else { !is_for_c || !has_c() }
+        })
+    }
+
+    /// Ends a command whose output is in the form that the user asked for.
+    fn finish(&self, command: &mut Command, language: &OsString, source: &Path, output: &Path) {
+        match self.goal {
+            Goal::Dependencies => command.extend(["-E", "-o", "/dev/null"]),
+            Goal::Diagnostics => command.push("-fsyntax-only"),
+            Goal::Preprocessed => command.extend(["-E", "-o"]).push(output),
+            Goal::Assembly => command.extend(["-S", "-o"]).push(output),
+            Goal::Object | Goal::Linked => command.extend(["-c", "-o"]).push(output),
+        };
+        command.push("-x").push(language).push(source);
+    }
+
+    fn plain(&self, language: &OsString) -> Command {
+        let mut command = self.start();
+        self.host_flags(&mut command);
+        command.extend(self.planner.request.emits_llvm.then_some("-emit-llvm"));
+        self.finish(&mut command, language, self.source, self.output);
+        command
+    }
+
+    fn hip(&self) -> Unit {
+        let request = self.planner.request;
+        let mut unit = Unit::default();
+        let mut sources = [self.source; 2].map(PathBuf::from);
+        let mut outputs = [self.output; 2].map(PathBuf::from);
+        let mut language = OsString::from("hip");
+        let mut common = self.start();
+        common.extend(["--offload=spirv64", "-nogpuinc", "-nogpulib"]).push(self.unit_id());
+        common.extend(request.relocatable.then_some("-fgpu-rdc"));
+        if *self.language == Language::PreprocessedHip {
+            language = "hip-cpp-output".into();
+            sources = ["device.hipi", "host.hipi"].map(|suffix| self.scratch(suffix));
+            let [device, host] = sources.clone();
+            unit.before.push(Step::SplitPreprocessed { source: self.source.into(), device, host });
+        } else if !request.omits_headers {
+            common.extend(["-include", "hip/detail/prelude.h"]);
+        }
+        if self.goal == Goal::Preprocessed && request.passes == Passes::Both {
+            outputs = ["device.text", "host.text"].map(|suffix| self.scratch(suffix));
+            let [device, host] = outputs.clone();
+            unit.after.push(Step::JoinPreprocessed { device, host, output: self.output.into() });
+        }
+        let makes_code = self.goal >= Goal::Assembly;
+        if request.passes != Passes::HostOnly {
+            let mut command = common.clone();
+            self.device_flags(&mut command);
+            if makes_code {
+                self.device_code(command, &language, &sources[0], &mut unit);
+            } else {
+                self.finish(&mut command, &language, &sources[0], &outputs[0]);
+                unit.device.push(command);
+            }
+        }
+        if request.passes != Passes::DeviceOnly {
+            self.host_flags(common.push("--offload-host-only"));
+            let pipe = format!("/dev/fd/{HANDOVER_DESCRIPTOR}");
+            match unit.handover {
+                Some(Handover::CodeObject(_)) => {
+                    common.extend(["-Xclang", "-fcuda-include-gpubinary", "-Xclang", &pipe]);
+                }
+                // The link finds the device code in a section, which host bitcode would not have.
+                Some(Handover::RelocatableBitcode(_)) => {
+                    common.extend(["-fno-lto", &format!("-Xclang=-fembed-offload-object={pipe}")]);
+                }
+                None => {}
+            }
+            common.extend(request.emits_llvm.then_some("-emit-llvm"));
+            self.finish(&mut common, &language, &sources[1], &outputs[1]);
+            unit.host = Some(common);
+        }
+        unit
+    }
+
+    fn device_flags(&self, command: &mut Command) {
+        let flags = self.planner.flags_for(&[Scope::Everywhere, Scope::Device]);
+        command.extend(flags.filter(|flag| self.suits_language(flag)).flat_map(Flag::words));
+        command.extend(DEVICE_PASS);
+        let request = self.planner.request;
+        command.extend(request.device_lines.then_some("-gline-tables-only"));
+        let is_fast = request.math.approximate && !request.math.exact_divide_sqrt;
+        command.extend(is_fast.then_some("-D__FAST_MATH__"));
+    }
+
+    fn device_code(&self, mut clang: Command, language: &OsString, source: &Path, unit: &mut Unit) {
+        let request = self.planner.request;
+        let is_alone = request.passes == Passes::DeviceOnly;
+        clang.push("-emit-llvm");
+        if is_alone && self.goal != Goal::Object {
+            self.finish(&mut clang, language, source, self.output);
+            unit.device.push(clang);
+            return;
+        }
+        let bitcode = self.scratch("device.bc");
+        clang.extend(["-c", "-o"]).push(&bitcode).push("-x").push(language).push(source);
+        let stays_bitcode = if is_alone { request.emits_llvm } else { request.relocatable };
+        let suffix = if stays_bitcode { "prelinked.bc" } else { "hipfb" };
+        let result = self.scratch(suffix);
+        let mut compiler = self.planner.device_compiler(&result);
+        compiler.extend(stays_bitcode.then_some("--prelink")).push(&bitcode);
+        unit.device = vec![clang, compiler];
+        if self.planner.has_flag("-save-temps* --save-temps*") {
+            for (from, suffix) in [(bitcode, "device.bc"), (result.clone(), suffix)] {
+                unit.after.push(Step::Copy { from, output: named_after(self.source, suffix) });
+            }
+        }
+        if is_alone {
+            unit.after.push(Step::Copy { from: result, output: self.output.into() });
+        } else if stays_bitcode {
+            unit.handover = Some(Handover::RelocatableBitcode(result));
+        } else {
+            unit.handover = Some(Handover::CodeObject(result));
+        }
+    }
+
+    /// Both passes name the unit's own symbols after this. It is the same from build to build, and
+    /// differs between any two objects that may meet in one link.
+    fn unit_id(&self) -> OsString {
+        let Planner { request, places, flags, .. } = self.planner;
+        let mut option = OsString::from("-cuid=");
+        if let Some(chosen) = &request.unit_id {
+            option.push(chosen);
+            option.push(format!("-{}", self.index));
+            return option;
+        }
+        let mut hash = Xxh3::new();
+        let paths = [places.current, self.source, request.output.as_deref().unwrap_or(self.source)];
+        let words = paths.map(OsString::from).into_iter();
+        for word in words.chain(flags.iter().flat_map(|flag| flag.words())) {
+            hash.update(word.as_bytes());
+            hash.update(&[0]);
+        }
+        hash.update(format!("{} {}", request.math, self.index).as_bytes());
+        option.push(format!("{:016x}", hash.digest()));
+        option
+    }
+
+    /// Each pass lists its own headers, since some are included on one side only.
+    fn track_dependencies(&self, unit: &mut Unit) {
+        let request = self.planner.request;
+        let options = &request.dependencies;
+        let is_preprocessed = *self.language == Language::PreprocessedHip
+            || self.language.is_named(&["assembler", "ir", "cpp-output", "c++-cpp-output"]);
+        let Some(kind) = options.kind.filter(|_| !is_preprocessed) else { return };
+        let lists_only = self.goal == Goal::Dependencies;
+        let target = request.output.clone().filter(|_| self.goal > Goal::Preprocessed);
+        let target = target.unwrap_or_else(|| named_after(self.source, "o"));
+        let mut targets = options.targets.clone();
+        if targets.is_empty() {
+            targets.push(escaped_for_make(target.as_os_str()));
+        }
+        let mut parts = Vec::new();
+        if let Some(command) = &mut unit.host {
+            parts.push(self.scratch("host.d"));
+            command.push(if lists_only { kind.trim_end_matches('D') } else { kind });
+            command.push("-MF").push(self.scratch("host.d")).extend(["-MT", "rule"]);
+            command.extend(options.allows_missing.then_some("-MG"));
+        }
+        if let Some(command) = unit.device.first_mut() {
+            parts.push(self.scratch("device.d"));
+            // clang's driver drops these options from a device pass, so they go past it.
+            let mut words = vec!["-dependency-file".into(), self.scratch("device.d").into()];
+            words.extend(["-MT", "rule"].map(OsString::from));
+            words.extend((kind == "-MD").then(|| "-sys-header-deps".into()));
+            words.extend(options.allows_missing.then(|| "-MG".into()));
+            command.extend(words.into_iter().flat_map(|word| ["-Xclang".into(), word]));
+        }
+        let by_default = match &request.output {
+            _ if lists_only => self.output.into(),
+            Some(output) if output != Path::new("-") => output.with_extension("d"),
+            _ => named_after(self.source, "d"),
+        };
+        let output = options.file.clone().unwrap_or(by_default);
+        let phony_targets = options.phony_targets;
+        unit.after.push(Step::MergeDependencies { targets, parts, phony_targets, output });
+    }
+}

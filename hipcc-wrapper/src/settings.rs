@@ -1,0 +1,87 @@
+//! What the environment asks of the driver.
+
+use crate::arguments::split_words;
+use crate::error::{Error, Result, usage};
+use std::ffi::{OsStr, OsString};
+use std::io::IsTerminal;
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Platform {
+    #[default]
+    Amd,
+    Spirv,
+}
+
+impl Platform {
+    pub fn from_environment() -> Result<Self> {
+        match folded("HIP_PLATFORM").as_deref() {
+            None | Some("amd" | "hcc") => Ok(Self::Amd),
+            Some("spirv") => Ok(Self::Spirv),
+            Some(other) => {
+                usage(format!("HIP_PLATFORM is `{other}`; the known platforms are amd and spirv"))
+            }
+        }
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Amd => "amd",
+            Self::Spirv => "spirv",
+        }
+    }
+
+    pub fn macro_name(self) -> String {
+        format!("__HIP_PLATFORM_{}__", self.name().to_uppercase())
+    }
+}
+
+#[derive(Debug, Default)]
+pub struct Settings {
+    pub platform: Platform,
+    /// Started as `clang++`: C++ files are not HIP, and host code is not optimised by default.
+    pub poses_as_clang: bool,
+    pub keeps_cxx_plain: bool,
+    pub compile_flags: Vec<OsString>,
+    pub link_flags: Vec<OsString>,
+    pub library_path: Vec<PathBuf>,
+    pub verbose: bool,
+    pub colour: bool,
+}
+
+impl Settings {
+    pub fn from_environment(program: &OsStr) -> Result<Self> {
+        let poses_as_clang = Path::new(program).ends_with("clang++");
+        let is_off = |value: String| matches!(value.as_str(), "0" | "off" | "false" | "no");
+        Ok(Self {
+            platform: Platform::from_environment()?,
+            poses_as_clang,
+            keeps_cxx_plain: poses_as_clang || folded("HIP_COMPILE_CXX_AS_HIP").is_some_and(is_off),
+            compile_flags: flags("HIPCC_COMPILE_FLAGS_APPEND")?,
+            link_flags: flags("HIPCC_LINK_FLAGS_APPEND")?,
+            library_path: variable("LIBRARY_PATH").iter().flat_map(std::env::split_paths).collect(),
+            verbose: folded("HIPCC_VERBOSE").is_some_and(|value| !is_off(value)),
+            colour: std::io::stderr().is_terminal()
+                && variable("NO_COLOR").is_none()
+                && variable("TERM").is_some_and(|name| name != "dumb"),
+        })
+    }
+}
+
+/// A variable without the blanks around it. An empty one counts as unset.
+pub fn variable(name: &str) -> Option<OsString> {
+    let value = std::env::var_os(name)?;
+    let trimmed = value.as_bytes().trim_ascii();
+    (!trimmed.is_empty()).then(|| OsStr::from_bytes(trimmed).into())
+}
+
+fn folded(name: &str) -> Option<String> {
+    Some(variable(name)?.to_string_lossy().to_lowercase())
+}
+
+fn flags(name: &str) -> Result<Vec<OsString>> {
+    let words = split_words(variable(name).unwrap_or_default().as_bytes())
+        .map_err(|problem| Error::BadInput(name.into(), problem))?;
+    crate::arguments::expand_response_files(words)
+}
