@@ -1,0 +1,51 @@
+// The operations that the runtime lowers for each driver (spirv-passes/src/ir/intrinsic.rs).
+#pragma once
+
+#include <hip/detail/base.h>
+
+#define __ROSEHIP_PURE __device__ __attribute__((const, nothrow))
+#define __ROSEHIP_EFFECT __device__ __attribute__((nothrow))
+
+extern "C" {
+__ROSEHIP_PURE unsigned __rosehip_thread_index(unsigned __axis);
+__ROSEHIP_PURE unsigned __rosehip_block_index(unsigned __axis);
+__ROSEHIP_PURE unsigned __rosehip_block_size(unsigned __axis);
+__ROSEHIP_PURE unsigned __rosehip_grid_size(unsigned __axis);
+__ROSEHIP_PURE unsigned __rosehip_lane();
+
+__ROSEHIP_EFFECT void __rosehip_barrier();
+__ROSEHIP_EFFECT int __rosehip_barrier_count(int __predicate);
+
+// The mask 0 stands for the lanes that get here together.
+__ROSEHIP_EFFECT unsigned __rosehip_shuffle_index(unsigned __mask, unsigned, int __lane, int);
+__ROSEHIP_EFFECT unsigned __rosehip_shuffle_up(unsigned __mask, unsigned, int __delta, int);
+__ROSEHIP_EFFECT unsigned __rosehip_shuffle_down(unsigned __mask, unsigned, int __delta, int);
+__ROSEHIP_EFFECT unsigned __rosehip_shuffle_xor(unsigned __mask, unsigned, int __lanes, int);
+__ROSEHIP_EFFECT unsigned __rosehip_ballot(unsigned __mask, int __predicate);
+__ROSEHIP_EFFECT void __rosehip_warp_barrier(unsigned __mask);
+
+__ROSEHIP_EFFECT long long __rosehip_clock();
+__ROSEHIP_EFFECT long long __rosehip_wall_clock();
+__ROSEHIP_EFFECT void __rosehip_sleep(unsigned __nanoseconds);
+__ROSEHIP_EFFECT __attribute__((noreturn)) void __rosehip_trap(unsigned __fault);
+__ROSEHIP_PURE unsigned long long *__rosehip_messages();
+__ROSEHIP_PURE unsigned long long *__rosehip_heap();
+__ROSEHIP_PURE unsigned long long *__rosehip_grid_workspace();
+__ROSEHIP_PURE int __rosehip_address_space(const void *__pointer);
+
+__ROSEHIP_EFFECT unsigned __rosehip_atomic_increment(unsigned *__address, unsigned __limit);
+__ROSEHIP_EFFECT unsigned __rosehip_atomic_decrement(unsigned *__address, unsigned __limit);
+
+__ROSEHIP_PURE float __rosehip_half_to_float(unsigned short __bits);
+__ROSEHIP_PURE unsigned short __rosehip_float_to_half(float __value);
+__ROSEHIP_PURE unsigned __rosehip_reverse_bits(unsigned __bits);
+
+__ROSEHIP_PURE int __rosehip_cl_s_mul_hi_i32(int, int);
+__ROSEHIP_PURE unsigned __rosehip_cl_u_mul_hi_i32(unsigned, unsigned);
+__ROSEHIP_PURE long long __rosehip_cl_s_mul_hi_i64(long long, long long);
+__ROSEHIP_PURE unsigned long long __rosehip_cl_u_mul_hi_i64(unsigned long long, unsigned long long);
+}
+
+namespace __rosehip {
+constexpr unsigned __fault_trap = 1, __fault_assert = 2;
+} // namespace __rosehip

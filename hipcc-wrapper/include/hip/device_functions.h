@@ -1,0 +1,2 @@
+/* An older name for a part of hip_runtime.h. */
+#include <hip/hip_runtime.h>

@@ -1,0 +1,66 @@
+/* The HIP runtime API and, for a HIP compiler, the kernel language. */
+#ifndef HIP_INCLUDE_HIP_HIP_RUNTIME_H
+#define HIP_INCLUDE_HIP_HIP_RUNTIME_H
+
+#include <hip/detail/prelude.h>
+
+#ifndef __HIPCC_RTC__
+/* Programs count on all that ROCm's header includes. */
+#include <assert.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#ifdef __cplusplus
+#include <climits>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <thread>
+#include <tuple>
+#else
+#include <math.h>
+#endif
+#endif
+
+#include <hip/hip_common.h>
+#include <hip/hip_runtime_api.h>
+#include <hip/hip_vector_types.h>
+#include <hip/hip_version.h>
+
+#define HIP_KERNEL_NAME(...) __VA_ARGS__
+#define HIP_SYMBOL(symbol) symbol
+
+#if defined(__HIP__) && defined(__cplusplus)
+
+#include <hip/detail/atomics.h>
+#include <hip/detail/conversions.h>
+#include <hip/detail/integers.h>
+#include <hip/detail/memory.h>
+#include <hip/detail/threads.h>
+#include <hip/detail/warp.h>
+
+#define HIP_DYNAMIC_SHARED(type, name) extern __shared__ type name[];
+#define HIP_DYNAMIC_SHARED_ATTRIBUTE
+
+#define __launch_bounds__(...) __ROSEHIP_LAUNCH_BOUNDS(__VA_ARGS__, 0, )
+#define __ROSEHIP_LAUNCH_BOUNDS(threads, blocks, ...)                                              \
+  __attribute__((annotate("rosehip.launch_bounds", int(threads), int(blocks))))
+
+typedef int hipLaunchParm;
+
+/* Passing through a second macro keeps the commas of HIP_KERNEL_NAME inside the parentheses. */
+#define hipLaunchKernelGGL(kernel, ...) __ROSEHIP_LAUNCH((kernel), __VA_ARGS__)
+#define __ROSEHIP_LAUNCH(kernel, grid, block, shared_bytes, stream, ...)                           \
+  do {                                                                                             \
+    kernel<<<(grid), (block), (shared_bytes), (stream)>>>(__VA_ARGS__);                            \
+  } while (0)
+
+#else
+
+#define __launch_bounds__(...)
+
+#endif
+#endif
