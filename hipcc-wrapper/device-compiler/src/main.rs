@@ -1,1 +1,54 @@
-fn main() {}
+//! Turns clang's device bitcode into a Rosehip code object. hipcc runs it.
+//!
+//! `prepare` links and optimises with LLVM. `translate` walks the result and writes Rosehip's IR,
+//! with `legalise` spelling out what that small IR lacks.
+
+mod error;
+mod legalise;
+mod llvm;
+mod options;
+mod prepare;
+mod translate;
+
+use error::Error;
+use options::{Options, Product};
+use spirv_passes::CodeObject;
+use std::process::ExitCode;
+
+fn compile(options: &Options) -> Result<Vec<u8>, Error> {
+    let context = llvm::Context::new(prepare::LLVM_OPTIONS);
+    let mut module = prepare::link(&context, &options.inputs)?;
+    prepare::stamp_math(&module, options.math);
+    if options.product == Product::Prelinked {
+        return Ok(module.bitcode());
+    }
+    let kernels = prepare::describe_kernels(&module)?;
+    prepare::optimise(&mut module, options.effort)?;
+    if options.product == Product::LlvmText {
+        return Ok(module.to_string().into_bytes());
+    }
+    let program = translate::translate(&module, kernels)?;
+    for warning in &program.warnings {
+        eprintln!("hipcc: warning: {warning}");
+    }
+    if options.product == Product::IrText {
+        return Ok(program.to_string().into_bytes());
+    }
+    Ok(CodeObject::write(&program.module, &program.record, &program.data)?)
+}
+
+fn run() -> Result<(), Error> {
+    let options = Options::parse(std::env::args_os().skip(1))?;
+    let product = compile(&options)?;
+    std::fs::write(&options.output, product).map_err(|cause| Error::Write(options.output, cause))
+}
+
+fn main() -> ExitCode {
+    match run() {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("hipcc: error: {error}");
+            ExitCode::FAILURE
+        }
+    }
+}

@@ -1,0 +1,144 @@
+//! The few changes that are made before the optimiser runs. None deletes a value.
+
+use super::value::attribute_kind;
+use super::{Module, Ordering, Position, Value, Wrap};
+use llvm_sys::comdat::LLVMSetComdat;
+use llvm_sys::core::*;
+use llvm_sys::prelude::{LLVMBuilderRef, LLVMValueRef};
+use llvm_sys::{LLVMLinkage, LLVMVisibility};
+use std::ops::Range;
+
+#[derive(Clone)]
+pub enum Attribute<'a> {
+    /// With the argument 0, if it takes one.
+    Flag(&'a str),
+    Text(&'a str, &'a str),
+    /// Of a 32-bit integer.
+    Range(Range<u64>),
+}
+
+impl<'m> Value<'m> {
+    pub fn add_attribute(self, position: Position, attribute: Attribute<'_>) {
+        assert!(self.is_function());
+        // SAFETY: this is a function, and each text and array has the length given with it.
+        unsafe {
+            let context = LLVMGetValueContext(self.raw);
+            let attribute = match attribute {
+                Attribute::Flag(name) => LLVMCreateEnumAttribute(context, attribute_kind(name), 0),
+                Attribute::Text(key, text) => LLVMCreateStringAttribute(
+                    context,
+                    key.as_ptr().cast(),
+                    key.len() as u32,
+                    text.as_ptr().cast(),
+                    text.len() as u32,
+                ),
+                Attribute::Range(Range { start, end }) => {
+                    let kind = attribute_kind("range");
+                    LLVMCreateConstantRangeAttribute(context, kind, 32, &start, &end)
+                }
+            };
+            LLVMAddAttributeAtIndex(self.raw, position.index(), attribute);
+        }
+    }
+
+    pub fn remove_attribute(self, name: &str) {
+        assert!(self.is_function());
+        let index = Position::Function.index();
+        // SAFETY: this is a function.
+        unsafe { LLVMRemoveEnumAttributeAtIndex(self.raw, index, attribute_kind(name)) }
+    }
+
+    /// Says whether code outside the module may name this definition.
+    pub fn set_exported(self, exported: bool) {
+        assert!(!self.is_declaration());
+        let linkage = match exported {
+            true => LLVMLinkage::LLVMExternalLinkage,
+            false => LLVMLinkage::LLVMInternalLinkage,
+        };
+        // SAFETY: this is a global, and all but aliases may have a comdat.
+        unsafe {
+            LLVMSetVisibility(self.raw, LLVMVisibility::LLVMDefaultVisibility);
+            LLVMSetLinkage(self.raw, linkage);
+            if !self.is_alias() {
+                LLVMSetComdat(self.raw, std::ptr::null_mut());
+            }
+        }
+    }
+
+    pub fn set_read_only(self) {
+        assert!(self.is_variable());
+        // SAFETY: this is a variable.
+        unsafe { LLVMSetGlobalConstant(self.raw, 1) }
+    }
+
+    /// Gives a function or a call the C calling convention.
+    pub fn set_plain_convention(self) {
+        assert!(self.is_function() || self.is_call());
+        let set = if self.is_call() { LLVMSetInstructionCallConv } else { LLVMSetFunctionCallConv };
+        // SAFETY: the function suits the kind of value.
+        unsafe { set(self.raw, llvm_sys::LLVMCallConv::LLVMCCallConv as u32) }
+    }
+
+    /// Builds instructions before this one, with its source line.
+    fn insert_before(self, build: impl FnOnce(LLVMBuilderRef) -> LLVMValueRef) -> Self {
+        assert!(self.is_instruction());
+        // SAFETY: this is an instruction in a block, and the builder is used only here.
+        unsafe {
+            let builder = LLVMCreateBuilderInContext(LLVMGetValueContext(self.raw));
+            LLVMPositionBuilderBefore(builder, self.raw);
+            let built = build(builder);
+            LLVMDisposeBuilder(builder);
+            Wrap::wrap(built)
+        }
+    }
+
+    pub fn insert_fence_before(self, scope: u32) {
+        let ordering = Ordering::LLVMAtomicOrderingAcquireRelease;
+        // SAFETY: the builder has a position.
+        self.insert_before(|it| unsafe {
+            LLVMBuildFenceSyncScope(it, ordering, scope, c"".as_ptr())
+        });
+    }
+
+    /// Makes a store of a pointer cast it to another address space first.
+    pub fn cast_stored_pointer(self, address_space: u32) {
+        assert!(self.is_store() && self.operand(0).ty().is_pointer());
+        // SAFETY: a store takes a first operand of any type.
+        self.insert_before(|builder| unsafe {
+            let ty = LLVMPointerTypeInContext(LLVMGetValueContext(self.raw), address_space);
+            let cast = LLVMBuildAddrSpaceCast(builder, self.operand(0).raw, ty, c"".as_ptr());
+            LLVMSetOperand(self.raw, 0, cast);
+            cast
+        });
+    }
+}
+
+impl Module<'_> {
+    /// Calls a function without a result, which is declared if need be.
+    pub fn insert_call_before(&self, instruction: Value<'_>, name: &str, argument: Value<'_>) {
+        let mut argument = argument.raw;
+        // SAFETY: the name has this length, and a variadic function takes any argument.
+        instruction.insert_before(|builder| unsafe {
+            let void = LLVMVoidTypeInContext(LLVMGetModuleContext(self.raw));
+            let ty = LLVMFunctionType(void, std::ptr::null_mut(), 0, 1);
+            let callee = LLVMGetOrInsertFunction(self.raw, name.as_ptr().cast(), name.len(), ty);
+            LLVMBuildCall2(builder, ty, callee, &mut argument, 1, c"".as_ptr())
+        });
+    }
+
+    /// Makes the users of a conversion use an intrinsic that is overloaded on both its types.
+    pub fn replace_conversion(&self, conversion: Value<'_>, intrinsic: &str) {
+        let mut operand = conversion.operand(0).raw;
+        let mut types = [conversion.ty().raw, conversion.operand(0).ty().raw];
+        // SAFETY: the call has the conversion's type, and replacing the uses of an instruction
+        // changes only other instructions, in place.
+        conversion.insert_before(|builder| unsafe {
+            let id = LLVMLookupIntrinsicID(intrinsic.as_ptr().cast(), intrinsic.len());
+            let callee = LLVMGetIntrinsicDeclaration(self.raw, id, types.as_mut_ptr(), 2);
+            let ty = LLVMGlobalGetValueType(callee);
+            let call = LLVMBuildCall2(builder, ty, callee, &mut operand, 1, c"".as_ptr());
+            LLVMReplaceAllUsesWith(conversion.raw, call);
+            call
+        });
+    }
+}

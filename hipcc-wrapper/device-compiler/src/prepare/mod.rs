@@ -1,0 +1,27 @@
+//! Everything that happens to the code while it is LLVM's.
+
+mod declarations;
+mod kernels;
+mod link;
+mod long_double;
+mod passes;
+mod rewrite;
+
+pub use kernels::{describe_kernels, parameter_layout, stamp_math};
+pub use link::link;
+pub use long_double::LONG_DOUBLE_MARKER;
+pub use passes::{Effort, LLVM_OPTIONS};
+pub use rewrite::BARRIER_SCOPE;
+
+use crate::error::Error;
+use crate::llvm::Module;
+
+pub fn optimise(module: &mut Module<'_>, effort: Effort) -> Result<(), Error> {
+    link::internalise(module)?;
+    passes::drop_unused(module);
+    declarations::describe(module);
+    long_double::mark(module);
+    rewrite::rewrite(module);
+    passes::run(module, effort);
+    Ok(())
+}

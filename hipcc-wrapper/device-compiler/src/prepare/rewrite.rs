@@ -1,0 +1,66 @@
+//! Changes to clang's code that keep the optimiser to a GPU's rules.
+
+use crate::llvm::{Attribute, Block, Module, Opcode, Position, Value};
+use spirv_passes::ir::Intrinsic;
+
+/// The scope of the fences that are for the optimiser alone.
+pub const BARRIER_SCOPE: &str = "rosehip-barrier";
+const GENERIC_SPACE: u32 = 4;
+
+pub fn rewrite(module: &Module<'_>) {
+    for function in module.functions() {
+        if function.is_kernel() {
+            cast_pointer_parameters(function);
+        } else {
+            // Clang mixes two conventions, and a call through a pointer could meet the other.
+            function.set_plain_convention();
+        }
+        if function.is_declaration() {
+            fence_barriers(module, function);
+            continue;
+        }
+        // A user's `sinf` or `malloc` is not the C library's, and no call to those may be invented.
+        function.add_attribute(Position::Function, Attribute::Text("no-builtins", ""));
+        for instruction in function.blocks().flat_map(Block::instructions) {
+            match instruction.opcode() {
+                Some(Opcode::LLVMCall) => instruction.set_plain_convention(),
+                Some(Opcode::LLVMFPToSI) => saturate(module, instruction, "llvm.fptosi.sat"),
+                Some(Opcode::LLVMFPToUI) => saturate(module, instruction, "llvm.fptoui.sat"),
+                _ => {}
+            }
+        }
+    }
+}
+
+/// Clang stores a kernel's global pointer and loads it as a generic one. Left so, it would pass
+/// through an integer, which hides where it points and loses `__restrict__`.
+fn cast_pointer_parameters(kernel: Value<'_>) {
+    for parameter in kernel.parameters().filter(|it| it.ty().is_pointer()) {
+        for user in parameter.users() {
+            let is_stored = user.is_store() && user.operand(0) == parameter;
+            if is_stored && parameter.ty().address_space() != GENERIC_SPACE {
+                user.cast_stored_pointer(GENERIC_SPACE);
+            }
+        }
+    }
+}
+
+/// LLVM holds that no call touches what a `__restrict__` pointer names, so it would keep such
+/// memory in a register across a barrier. It does not do so across a fence.
+fn fence_barriers(module: &Module<'_>, callee: Value<'_>) {
+    let intrinsic = Intrinsic::from_name(&callee.name());
+    if intrinsic.is_some_and(|it| it.is_barrier() || it == Intrinsic::WarpBarrier) {
+        let scope = module.scope(BARRIER_SCOPE);
+        for call in callee.users().into_iter().filter(|it| it.is_call()) {
+            call.insert_fence_before(scope);
+            call.next_instruction().expect("a call is no terminator").insert_fence_before(scope);
+        }
+    }
+}
+
+/// A GPU clamps a float that is out of an integer's range. A constant one must do the same.
+fn saturate(module: &Module<'_>, conversion: Value<'_>, intrinsic: &str) {
+    if matches!(conversion.ty().lane().integer_bits(), 32 | 64) {
+        module.replace_conversion(conversion, intrinsic);
+    }
+}

@@ -1,0 +1,143 @@
+//! Calls: to functions, through pointers, to the library and to inline assembly.
+
+use super::body::{Body, Parts};
+use super::types::{self, Signature};
+use crate::error::{Refusable, demangle, refuse};
+use crate::legalise::{Int, Scalar, library};
+use crate::llvm;
+use crate::prepare::LONG_DOUBLE_MARKER;
+use spirv_passes::ir::{FunctionId, Layout, Op, Ordering, Scope, Type, Value};
+
+/// Each part of a result that comes back through memory gets this many bytes.
+const RESULT_SLOT_BYTES: u64 = 8;
+
+impl<'m> Body<'_, 'm> {
+    pub fn call(&mut self, call: llvm::Value<'m>) -> Refusable<Parts> {
+        let mut callee = call.callee().without_casts();
+        while callee.is_alias() {
+            callee = callee.aliasee().without_casts();
+        }
+        if callee.is_assembly() {
+            return self.assembly(call, callee);
+        }
+        let id = self.symbols.function_id(callee);
+        if callee.is_function() && id.is_none() {
+            return self.call_declaration(call, &callee.name());
+        }
+        let signature = Signature::new(call.callee_type(), call.arguments())?;
+        let mut arguments = self.arguments(call)?;
+        let id = match id {
+            Some(id) if !callee.is_kernel() && Signature::of_function(callee)? == signature => id,
+            Some(_) => return refuse_mismatch(&callee.name()),
+            None => {
+                let pointer = self.value(callee)?;
+                arguments.insert(0, Scalar::Pointer.to_bits(&mut self.b, &pointer).value());
+                self.symbols.dispatcher(signature.clone())
+            }
+        };
+        Ok(self.call_function(id, &signature, arguments))
+    }
+
+    pub fn arguments(&mut self, call: llvm::Value<'m>) -> Refusable<Parts> {
+        Ok(call.arguments().map(|it| self.value(it)).collect::<Refusable<Vec<_>>>()?.concat())
+    }
+
+    fn call_function(
+        &mut self,
+        id: FunctionId,
+        signature: &Signature,
+        mut arguments: Parts,
+    ) -> Parts {
+        if !signature.returns_through_memory() {
+            return self
+                .b
+                .emit(Op::Call(id), &arguments, signature.direct_result())
+                .into_iter()
+                .collect();
+        }
+        let size = RESULT_SLOT_BYTES * signature.results.len() as u64;
+        let results = self.allocate(Layout { size, align: RESULT_SLOT_BYTES as u32 });
+        arguments.push(results);
+        let b = &mut self.b;
+        b.emit(Op::Call(id), &arguments, None);
+        let load = |(&ty, slot): (&Type, u64)| {
+            let address = b.offset(results, slot * RESULT_SLOT_BYTES);
+            if ty != Type::Bool {
+                return b.load(ty, address);
+            }
+            let byte = b.load(Type::I8, address);
+            b.ne(byte, Value::zero(Type::I8))
+        };
+        signature.results.iter().zip(0..).map(load).collect()
+    }
+
+    pub fn store_results(&mut self, results: Value, parts: &[Value]) {
+        let b = &mut self.b;
+        for (&part, slot) in parts.iter().zip(0..) {
+            let address = b.offset(results, slot * RESULT_SLOT_BYTES);
+            let is_bool = b.type_of(part) == Type::Bool;
+            let part = if is_bool { Int::of(b, part).resize(b, 8).value() } else { part };
+            b.store(address, part);
+        }
+    }
+
+    fn call_declaration(&mut self, call: llvm::Value<'m>, name: &str) -> Refusable<Parts> {
+        if let Some(name) = name.strip_prefix("llvm.") {
+            return self.intrinsic(call, name);
+        } else if name == LONG_DOUBLE_MARKER {
+            let is_literal = call.operand(0).is_float_constant();
+            return if is_literal { Ok(Vec::new()) } else { refuse(types::LONG_DOUBLE) };
+        } else if name.starts_with("__atomic_") {
+            return refuse(
+                "an atomic operation on memory that is wider than 64 bits or misaligned",
+            );
+        }
+        let result_types = types::parts(call.ty())?;
+        let Some(function) = library::Function::named(name) else {
+            self.symbols.undefined.insert(name.into());
+            return Ok(result_types.into_iter().map(Value::zero).collect());
+        };
+        let arguments = self.arguments(call)?;
+        match function.call(&mut self.b, &arguments) {
+            Some(parts) if parts.iter().map(|it| self.b.type_of(*it)).eq(result_types) => Ok(parts),
+            _ => refuse_mismatch(name),
+        }
+    }
+
+    /// Empty assembly only hides values and memory from the optimiser.
+    fn assembly(&mut self, call: llvm::Value<'m>, assembly: llvm::Value<'m>) -> Refusable<Parts> {
+        let [text, constraints] = assembly.assembly();
+        if let Some(line) = text.lines().map(str::trim).find(|line| !line.is_empty()) {
+            return refuse(format!("inline assembly (`{line}`)"));
+        }
+        if constraints.contains("~{memory}") || constraints.contains('*') {
+            // The nearest that a driver's optimiser has to a memory clobber.
+            let fence = Op::Fence { ordering: Ordering::AcquireRelease, scope: Scope::Block };
+            self.b.emit(fence, &[], None);
+        }
+        let ty = call.ty();
+        let mut parts: Parts = types::parts(ty)?.into_iter().map(Value::zero).collect();
+        let is_result = |it: &&str| it.starts_with('=') && !it.contains('*');
+        let constraints: Vec<_> = constraints.split(',').collect();
+        let inputs = constraints.iter().filter(|it| !is_result(it) && !it.starts_with('~'));
+        for (constraint, argument) in inputs.zip(call.arguments()) {
+            // An input that names an output by its number shares that output's register.
+            let Ok(output) = constraint.parse::<usize>() else { continue };
+            let field = constraints.iter().take(output).filter(|it| is_result(it)).count() as u32;
+            let range =
+                if ty.is_struct() { types::member_range(ty, &[field])? } else { 0..parts.len() };
+            let value = self.value(argument)?;
+            let types =
+                |parts: &[Value]| parts.iter().map(|it| self.b.type_of(*it)).collect::<Vec<_>>();
+            if types(&value) != types(&parts[range.clone()]) {
+                return refuse("inline assembly that ties operands of different types");
+            }
+            parts[range].copy_from_slice(&value);
+        }
+        Ok(parts)
+    }
+}
+
+fn refuse_mismatch(name: &str) -> Refusable<Parts> {
+    refuse(format!("a call that does not fit the type of `{}`", demangle(name)))
+}
