@@ -39,6 +39,8 @@
 #include <hip/detail/conversions.h>
 #include <hip/detail/integers.h>
 #include <hip/detail/memory.h>
+#include <hip/detail/surface.h>
+#include <hip/detail/texture.h>
 #include <hip/detail/threads.h>
 #include <hip/detail/warp.h>
 
