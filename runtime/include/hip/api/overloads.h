@@ -82,51 +82,51 @@ hipMemcpyFromSymbolAsync(void *dst, const T &symbol, size_t size, size_t offset 
 
 // Kernels.
 
-template <class F>
-inline hipError_t hipLaunchKernel(F *kernel, dim3 grid, dim3 block, void **args,
+template <class _F>
+inline hipError_t hipLaunchKernel(_F *kernel, dim3 grid, dim3 block, void **args,
                                   size_t sharedBytes = 0, hipStream_t stream = 0) {
   return hipLaunchKernel((const void *)kernel, grid, block, args, sharedBytes, stream);
 }
-template <class F>
-inline hipError_t hipLaunchCooperativeKernel(F kernel, dim3 grid, dim3 block, void **args,
+template <class _F>
+inline hipError_t hipLaunchCooperativeKernel(_F kernel, dim3 grid, dim3 block, void **args,
                                              unsigned int sharedBytes = 0, hipStream_t stream = 0) {
   return hipLaunchCooperativeKernel((const void *)kernel, grid, block, args, sharedBytes, stream);
 }
-template <class F>
-inline hipError_t hipFuncGetAttributes(hipFuncAttributes *attributes, F *kernel) {
+template <class _F>
+inline hipError_t hipFuncGetAttributes(hipFuncAttributes *attributes, _F *kernel) {
   return hipFuncGetAttributes(attributes, (const void *)kernel);
 }
-template <class F>
-inline hipError_t hipFuncSetAttribute(F *kernel, hipFuncAttribute attribute, int value) {
+template <class _F>
+inline hipError_t hipFuncSetAttribute(_F *kernel, hipFuncAttribute attribute, int value) {
   return hipFuncSetAttribute((const void *)kernel, attribute, value);
 }
-template <class F> inline hipError_t hipFuncSetCacheConfig(F *kernel, hipFuncCache_t config) {
+template <class _F> inline hipError_t hipFuncSetCacheConfig(_F *kernel, hipFuncCache_t config) {
   return hipFuncSetCacheConfig((const void *)kernel, config);
 }
 
-template <class F>
-inline hipError_t hipOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, F kernel, int blockSize,
-                                                               size_t sharedBytes) {
+template <class _F>
+inline hipError_t hipOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, _F kernel,
+                                                               int blockSize, size_t sharedBytes) {
   return hipOccupancyMaxActiveBlocksPerMultiprocessor(blocks, (const void *)kernel, blockSize,
                                                       sharedBytes);
 }
-template <class F>
+template <class _F>
 inline hipError_t
-hipOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int *blocks, F kernel, int blockSize,
+hipOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int *blocks, _F kernel, int blockSize,
                                                       size_t sharedBytes, unsigned int flags) {
   return hipOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(blocks, (const void *)kernel,
                                                                blockSize, sharedBytes, flags);
 }
-template <class F>
-inline hipError_t hipOccupancyMaxPotentialBlockSize(int *gridSize, int *blockSize, F kernel,
+template <class _F>
+inline hipError_t hipOccupancyMaxPotentialBlockSize(int *gridSize, int *blockSize, _F kernel,
                                                     size_t sharedBytes = 0,
                                                     int blockSizeLimit = 0) {
   return hipOccupancyMaxPotentialBlockSize(gridSize, blockSize, (const void *)kernel, sharedBytes,
                                            blockSizeLimit);
 }
-template <class F>
+template <class _F>
 inline hipError_t hipOccupancyMaxPotentialBlockSizeWithFlags(int *gridSize, int *blockSize,
-                                                             F kernel, size_t sharedBytes = 0,
+                                                             _F kernel, size_t sharedBytes = 0,
                                                              int blockSizeLimit = 0,
                                                              unsigned int = 0) {
   return hipOccupancyMaxPotentialBlockSize(gridSize, blockSize, (const void *)kernel, sharedBytes,
@@ -135,9 +135,9 @@ inline hipError_t hipOccupancyMaxPotentialBlockSizeWithFlags(int *gridSize, int 
 
 // Finds the block size that keeps the most threads resident, where `sharedBytesFor(blockSize)` is
 // the dynamic shared memory that a block needs. The largest size wins a tie.
-template <class SharedBytesFor, class F>
+template <class SharedBytesFor, class _F>
 inline hipError_t hipOccupancyMaxPotentialBlockSizeVariableSMemWithFlags(
-    int *gridSize, int *blockSize, F kernel, SharedBytesFor sharedBytesFor, int blockSizeLimit = 0,
+    int *gridSize, int *blockSize, _F kernel, SharedBytesFor sharedBytesFor, int blockSizeLimit = 0,
     unsigned int flags = 0) {
   const void *function = (const void *)kernel;
   if (!gridSize || !blockSize || !function)
@@ -173,9 +173,9 @@ inline hipError_t hipOccupancyMaxPotentialBlockSizeVariableSMemWithFlags(
   *blockSize = bestSize;
   return hipSuccess;
 }
-template <class SharedBytesFor, class F>
+template <class SharedBytesFor, class _F>
 inline hipError_t hipOccupancyMaxPotentialBlockSizeVariableSMem(int *gridSize, int *blockSize,
-                                                                F kernel,
+                                                                _F kernel,
                                                                 SharedBytesFor sharedBytesFor,
                                                                 int blockSizeLimit = 0) {
   return hipOccupancyMaxPotentialBlockSizeVariableSMemWithFlags(gridSize, blockSize, kernel,

@@ -26,8 +26,8 @@ template <class T> struct HIP_vector_type<T, 1> {
   T x;
 
   HIP_vector_type() = default;
-  template <class S, class = hip_impl::if_scalar<S, T>>
-  __HIP_VECTOR_FN explicit constexpr HIP_vector_type(S all) noexcept : x(static_cast<T>(all)) {}
+  template <class _S, class = hip_impl::if_scalar<_S, T>>
+  __HIP_VECTOR_FN explicit constexpr HIP_vector_type(_S all) noexcept : x(static_cast<T>(all)) {}
 };
 
 template <class T> struct alignas(2 * sizeof(T)) HIP_vector_type<T, 2> {
@@ -35,10 +35,10 @@ template <class T> struct alignas(2 * sizeof(T)) HIP_vector_type<T, 2> {
   T x, y;
 
   HIP_vector_type() = default;
-  template <class S, class = hip_impl::if_scalar<S, T>>
-  __HIP_VECTOR_FN explicit constexpr HIP_vector_type(S all) noexcept : HIP_vector_type(all, all) {}
-  template <class X, class Y>
-  __HIP_VECTOR_FN constexpr HIP_vector_type(X _x, Y _y) noexcept
+  template <class _S, class = hip_impl::if_scalar<_S, T>>
+  __HIP_VECTOR_FN explicit constexpr HIP_vector_type(_S all) noexcept : HIP_vector_type(all, all) {}
+  template <class _X, class _Y>
+  __HIP_VECTOR_FN constexpr HIP_vector_type(_X _x, _Y _y) noexcept
       : x(static_cast<T>(_x)), y(static_cast<T>(_y)) {}
 };
 
@@ -47,11 +47,11 @@ template <class T> struct HIP_vector_type<T, 3> {
   T x, y, z;
 
   HIP_vector_type() = default;
-  template <class S, class = hip_impl::if_scalar<S, T>>
-  __HIP_VECTOR_FN explicit constexpr HIP_vector_type(S all) noexcept
+  template <class _S, class = hip_impl::if_scalar<_S, T>>
+  __HIP_VECTOR_FN explicit constexpr HIP_vector_type(_S all) noexcept
       : HIP_vector_type(all, all, all) {}
-  template <class X, class Y, class Z>
-  __HIP_VECTOR_FN constexpr HIP_vector_type(X _x, Y _y, Z _z) noexcept
+  template <class _X, class _Y, class _Z>
+  __HIP_VECTOR_FN constexpr HIP_vector_type(_X _x, _Y _y, _Z _z) noexcept
       : x(static_cast<T>(_x)), y(static_cast<T>(_y)), z(static_cast<T>(_z)) {}
 };
 
@@ -60,11 +60,11 @@ template <class T> struct alignas(4 * sizeof(T)) HIP_vector_type<T, 4> {
   T x, y, z, w;
 
   HIP_vector_type() = default;
-  template <class S, class = hip_impl::if_scalar<S, T>>
-  __HIP_VECTOR_FN explicit constexpr HIP_vector_type(S all) noexcept
+  template <class _S, class = hip_impl::if_scalar<_S, T>>
+  __HIP_VECTOR_FN explicit constexpr HIP_vector_type(_S all) noexcept
       : HIP_vector_type(all, all, all, all) {}
-  template <class X, class Y, class Z, class W>
-  __HIP_VECTOR_FN constexpr HIP_vector_type(X _x, Y _y, Z _z, W _w) noexcept
+  template <class _X, class _Y, class _Z, class _W>
+  __HIP_VECTOR_FN constexpr HIP_vector_type(_X _x, _Y _y, _Z _z, _W _w) noexcept
       : x(static_cast<T>(_x)), y(static_cast<T>(_y)), z(static_cast<T>(_z)), w(static_cast<T>(_w)) {
   }
 };
@@ -80,12 +80,12 @@ template <class T> struct alignas(4 * sizeof(T)) HIP_vector_type<T, 4> {
 
 // A scalar operand takes the element type first, and then stands for every element.
 #define __HIP_WITH_SCALAR(op, Result)                                                              \
-  template <class T, unsigned int n, class S, class = hip_impl::if_scalar<S, T>>                   \
-  __HIP_VECTOR_FN constexpr Result operator op(const __HIP_VECTOR(n) & a, const S &b) noexcept {   \
+  template <class T, unsigned int n, class _S, class = hip_impl::if_scalar<_S, T>>                 \
+  __HIP_VECTOR_FN constexpr Result operator op(const __HIP_VECTOR(n) & a, const _S &b) noexcept {  \
     return a op __HIP_VECTOR(n)(b);                                                                \
   }                                                                                                \
-  template <class T, unsigned int n, class S, class = hip_impl::if_scalar<S, T>>                   \
-  __HIP_VECTOR_FN constexpr Result operator op(const S &a, const __HIP_VECTOR(n) & b) noexcept {   \
+  template <class T, unsigned int n, class _S, class = hip_impl::if_scalar<_S, T>>                 \
+  __HIP_VECTOR_FN constexpr Result operator op(const _S &a, const __HIP_VECTOR(n) & b) noexcept {  \
     return __HIP_VECTOR(n)(a) op b;                                                                \
   }
 
@@ -101,8 +101,8 @@ template <class T> struct alignas(4 * sizeof(T)) HIP_vector_type<T, 4> {
                                                  const __HIP_VECTOR(n) & b) noexcept {             \
     return a = operator op<T>(a, b);                                                               \
   }                                                                                                \
-  template <class T, unsigned int n, class S, class = hip_impl::if_scalar<S, T>>                   \
-  __HIP_MUTATOR __HIP_VECTOR(n) &operator assign(__HIP_VECTOR(n) & a, const S &b) noexcept {       \
+  template <class T, unsigned int n, class _S, class = hip_impl::if_scalar<_S, T>>                 \
+  __HIP_MUTATOR __HIP_VECTOR(n) &operator assign(__HIP_VECTOR(n) & a, const _S &b) noexcept {      \
     return a = operator op<T>(a, __HIP_VECTOR(n)(b));                                              \
   }
 

@@ -1,0 +1,2 @@
+// The name from before ROCm 6.
+#include <hipfft/hipfft.h>
