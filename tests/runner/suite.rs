@@ -12,8 +12,8 @@ use std::path::{Path, PathBuf, absolute};
 use std::sync::Mutex;
 use std::time::Instant;
 
-/// Level Zero's validation layer reports some faults only by printing one of these.
-const VALIDATION_MESSAGES: [&str; 2] = ["LEAK", "Warning: "];
+/// Level Zero's validation layer and the test driver report faults by printing one of these.
+const VALIDATION_MESSAGES: [&str; 3] = ["LEAK", "Warning: ", "Level Zero violation: "];
 
 pub fn build(options: &Options) -> Result<bool> {
     let mut programs = program::select(options)?;

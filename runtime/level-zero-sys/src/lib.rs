@@ -1,0 +1,19 @@
+//! The part of Level Zero 1.7 that Rosehip uses, loaded at run time.
+//!
+//! `docs/level-zero.md` says how `generated/` is made from the official headers.
+#![allow(non_camel_case_types, non_snake_case)]
+
+mod functions;
+mod structures;
+
+pub use functions::Api;
+pub use generated::*;
+pub use structures::Structure;
+
+mod generated {
+    use std::ffi;
+
+    include!("generated/common.rs");
+    include!("generated/types.rs");
+    include!("generated/signatures.rs");
+}

@@ -1,0 +1,204 @@
+//! Unified shared memory, and which of it is resident.
+
+use crate::device::{extension, max_allocation_bytes};
+use crate::settings::SETTINGS;
+use crate::state::{Handle, Result, State, call, call_even_if_lost, require, require_tag};
+use level_zero_sys::*;
+use std::ffi::c_void;
+
+/// New memory starts with this much garbage, so that nothing can count on zeros.
+const POISONED_BYTES: usize = 1 << 20;
+const PAGE_BYTES: usize = 4096;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u32)]
+pub enum Kind {
+    Host = ZE_KERNEL_INDIRECT_ACCESS_FLAG_HOST,
+    Device = ZE_KERNEL_INDIRECT_ACCESS_FLAG_DEVICE,
+    Shared = ZE_KERNEL_INDIRECT_ACCESS_FLAG_SHARED,
+}
+
+pub struct Allocation {
+    pub context: Handle,
+    pub kind: Kind,
+    pub bytes: usize,
+    pub resident: bool,
+    /// Unfinished commands that refer to it.
+    pub users: usize,
+    mapping: std::ops::Range<usize>,
+}
+
+impl State {
+    /// The allocation that holds `address`, with its start.
+    pub fn allocation_at(&mut self, address: usize) -> Option<(usize, &mut Allocation)> {
+        let (&start, allocation) = self.allocations.range_mut(..=address).next_back()?;
+        (address - start < allocation.bytes).then_some((start, allocation))
+    }
+
+    /// The start of the allocation that holds the range, or `None` for the host's own memory.
+    pub fn locate(&mut self, context: Handle, at: usize, bytes: usize) -> Result<Option<usize>> {
+        let Some((start, allocation)) = self.allocation_at(at) else { return Ok(None) };
+        let status = ZE_RESULT_ERROR_INVALID_ARGUMENT;
+        require!(allocation.context == context, status, "another context's memory");
+        require!(
+            bytes <= allocation.bytes - (at - start),
+            status,
+            "{bytes} bytes at {at:#x} pass the end of their allocation"
+        );
+        Ok(Some(start))
+    }
+
+    /// Device memory is overcommitted, as on Intel's GPUs: it runs out when it must be resident.
+    pub fn check_capacity(&self, also: impl Fn(usize) -> bool) -> Result {
+        let needed = self.allocations.iter().filter(|&(&start, allocation)| {
+            allocation.kind == Kind::Device && (allocation.resident || also(start))
+        });
+        let bytes: usize = needed.map(|(_, allocation)| allocation.bytes).sum();
+        if bytes as u64 > SETTINGS.memory_bytes {
+            return Err(ZE_RESULT_ERROR_OUT_OF_DEVICE_MEMORY);
+        }
+        Ok(())
+    }
+}
+
+struct Request {
+    context: Handle,
+    kind: Kind,
+    bytes: usize,
+    alignment: usize,
+    extensions: *const c_void,
+}
+
+/// # Safety
+/// The request's extensions are a valid chain.
+unsafe fn allocate(state: &mut State, request: Request) -> Result<usize> {
+    let Request { context, kind, bytes, alignment, extensions } = request;
+    state.contexts.get(context)?;
+    require!(bytes > 0, ZE_RESULT_ERROR_UNSUPPORTED_SIZE, "an empty allocation");
+    require!(
+        alignment == 0 || alignment.is_power_of_two(),
+        ZE_RESULT_ERROR_UNSUPPORTED_ALIGNMENT,
+        "an alignment of {alignment}"
+    );
+    let tag = ZE_STRUCTURE_TYPE_RELAXED_ALLOCATION_LIMITS_EXP_DESC;
+    // SAFETY: the chain is valid, and the type has this tag.
+    let relaxed = unsafe {
+        extension::<ze_relaxed_allocation_limits_exp_desc_t>(extensions, tag)
+            .is_some_and(|limits| (*limits).flags == ZE_RELAXED_ALLOCATION_LIMITS_EXP_FLAG_MAX_SIZE)
+    };
+    if bytes as u64 > if relaxed { SETTINGS.memory_bytes } else { max_allocation_bytes() } {
+        return Err(ZE_RESULT_ERROR_UNSUPPORTED_SIZE);
+    }
+    state.new_handle()?;
+    let alignment = alignment.max(8);
+    let mapped = (bytes + 2 * alignment).next_multiple_of(PAGE_BYTES);
+    let access = libc::PROT_READ | libc::PROT_WRITE;
+    let flags = libc::MAP_PRIVATE | libc::MAP_ANONYMOUS | libc::MAP_NORESERVE;
+    // SAFETY: a new anonymous mapping aliases nothing.
+    let base = unsafe { libc::mmap(std::ptr::null_mut(), mapped, access, flags, -1, 0) };
+    if base == libc::MAP_FAILED {
+        return Err(ZE_RESULT_ERROR_OUT_OF_HOST_MEMORY);
+    }
+    let base = base as usize;
+    // An odd multiple: no better aligned than was asked for.
+    let start = base.next_multiple_of(alignment) | alignment;
+    // SAFETY: the range is inside the new mapping.
+    unsafe { (start as *mut u8).write_bytes(0xa5, bytes.min(POISONED_BYTES)) };
+    let mapping = base..base + mapped;
+    let allocation = Allocation { context, kind, bytes, resident: false, users: 0, mapping };
+    state.allocations.insert(start, allocation);
+    Ok(start)
+}
+
+pub unsafe extern "C" fn allocate_device(
+    context: Handle,
+    description: &ze_device_mem_alloc_desc_t,
+    bytes: usize,
+    alignment: usize,
+    device: Handle,
+    out: &mut usize,
+) -> ze_result_t {
+    call(|state| {
+        device.require(Handle::DEVICE)?;
+        require_tag(description.stype, ZE_STRUCTURE_TYPE_DEVICE_MEM_ALLOC_DESC)?;
+        let (kind, extensions) = (Kind::Device, description.pNext);
+        // SAFETY: the specification requires a valid chain.
+        *out = unsafe { allocate(state, Request { context, kind, bytes, alignment, extensions }) }?;
+        Ok(())
+    })
+}
+
+pub unsafe extern "C" fn allocate_host(
+    context: Handle,
+    description: &ze_host_mem_alloc_desc_t,
+    bytes: usize,
+    alignment: usize,
+    out: &mut usize,
+) -> ze_result_t {
+    call(|state| {
+        require_tag(description.stype, ZE_STRUCTURE_TYPE_HOST_MEM_ALLOC_DESC)?;
+        let (kind, extensions) = (Kind::Host, description.pNext);
+        // SAFETY: the specification requires a valid chain.
+        *out = unsafe { allocate(state, Request { context, kind, bytes, alignment, extensions }) }?;
+        Ok(())
+    })
+}
+
+pub unsafe extern "C" fn allocate_shared(
+    context: Handle,
+    on_device: &ze_device_mem_alloc_desc_t,
+    on_host: &ze_host_mem_alloc_desc_t,
+    bytes: usize,
+    alignment: usize,
+    device: Handle,
+    out: &mut usize,
+) -> ze_result_t {
+    call(|state| {
+        // The device cannot reach memory that is shared across devices.
+        device.require(Handle::DEVICE)?;
+        require_tag(on_device.stype, ZE_STRUCTURE_TYPE_DEVICE_MEM_ALLOC_DESC)?;
+        require_tag(on_host.stype, ZE_STRUCTURE_TYPE_HOST_MEM_ALLOC_DESC)?;
+        let (kind, extensions) = (Kind::Shared, on_device.pNext);
+        // SAFETY: the specification requires a valid chain.
+        *out = unsafe { allocate(state, Request { context, kind, bytes, alignment, extensions }) }?;
+        Ok(())
+    })
+}
+
+pub extern "C" fn make_resident(
+    context: Handle,
+    device: Handle,
+    address: usize,
+    bytes: usize,
+) -> ze_result_t {
+    call(|state| {
+        device.require(Handle::DEVICE)?;
+        let start = state.locate(context, address, bytes)?;
+        require!(
+            start.is_some(),
+            ZE_RESULT_ERROR_INVALID_ARGUMENT,
+            "{address:#x} is not allocated"
+        );
+        state.check_capacity(|other| Some(other) == start)?;
+        let (_, allocation) = state.allocation_at(address).expect("it was just found");
+        allocation.resident |= bytes == allocation.bytes;
+        Ok(())
+    })
+}
+
+pub extern "C" fn free(context: Handle, address: usize) -> ze_result_t {
+    call_even_if_lost(|state| {
+        let status = ZE_RESULT_ERROR_INVALID_ARGUMENT;
+        let start = state.locate(context, address, 0)?;
+        require!(start == Some(address), status, "freeing {address:#x}, which is not allocated");
+        require!(
+            state.allocations[&address].users == 0,
+            ZE_RESULT_ERROR_HANDLE_OBJECT_IN_USE,
+            "memory freed before a command that uses it has finished"
+        );
+        let mapping = state.allocations.remove(&address).expect("it was just found").mapping;
+        // SAFETY: the mapping is this allocation's, and no command uses it.
+        unsafe { libc::munmap(mapping.start as *mut c_void, mapping.len()) };
+        Ok(())
+    })
+}
