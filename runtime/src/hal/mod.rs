@@ -6,6 +6,7 @@
 //! time, even one that a queue has yet to signal or to wait for.
 
 mod caps;
+pub mod level_zero;
 mod region;
 
 pub use caps::{Api, Caps, ComputeUnit, Identity, PciAddress};
