@@ -26,7 +26,7 @@ impl Installation {
 
     /// Holds a `clang++` that is hipcc under another name, for build systems that want Clang.
     pub fn clang_folder(&self) -> PathBuf {
-        self.root.join("libexec/rosehip")
+        self.root.join("lib/llvm/bin")
     }
 
     pub fn device_compiler(&self) -> PathBuf {

@@ -19,7 +19,7 @@ use std::io::Write;
 use std::process::ExitCode;
 
 /// The release of HIP whose interface Rosehip has, as major.minor.patch-build.
-const HIP_VERSION: &str = "6.3.42134-0";
+const HIP_VERSION: &str = "6.3.42134-rosehip";
 
 pub fn hipcc() -> ExitCode {
     finish("hipcc", compile())
@@ -53,6 +53,11 @@ fn compile() -> Result<()> {
             print(format!("HIP version: {HIP_VERSION}\nRosehip version: {own}\n"))?;
         }
         _ => {}
+    }
+    if request.verbose {
+        // CMake reads the installation and its default architecture from these phrases.
+        eprintln!("Found HIP installation: {}, version {HIP_VERSION}", installation.root.display());
+        eprintln!("Device: -triple spirv64 -target-cpu generic (one binary runs on every device)");
     }
     let scratch = Scratch::create()?;
     let folder = std::env::current_dir().map_err(Error::io("find", "the current folder"))?;

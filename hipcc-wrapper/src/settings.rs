@@ -5,7 +5,7 @@ use crate::error::{Error, Result, usage};
 use std::ffi::{OsStr, OsString};
 use std::io::IsTerminal;
 use std::os::unix::ffi::OsStrExt;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Platform {
@@ -52,7 +52,7 @@ pub struct Settings {
 
 impl Settings {
     pub fn from_environment(program: &OsStr) -> Result<Self> {
-        let poses_as_clang = Path::new(program).ends_with("clang++");
+        let poses_as_clang = program.as_bytes().ends_with(b"clang++");
         let is_off = |value: String| matches!(value.as_str(), "0" | "off" | "false" | "no");
         Ok(Self {
             platform: Platform::from_environment()?,

@@ -32,7 +32,7 @@ const NOWHERE: &str = "
     --no-offload-compress --offload-new-driver --no-offload-new-driver --offload-jobs=*
     -parallel-jobs=* --gpu-bundle-output --no-gpu-bundle-output --gpu-max-threads-per-block=*
     --rocm-path* --hip-path* --hip-version=* --hip-device-lib* --rocm-device-lib-path=*
-    --hip-link -nogpulib --no-offloadlib -fgpu-sanitize -fno-gpu-sanitize -fuse-cuid=*
+    --hip-link -hip-pch --hip-pch -nogpulib --no-offloadlib -fgpu-sanitize -fno-gpu-sanitize -fuse-cuid=*
     -mcumode -mno-cumode -mwavefrontsize64 -mno-wavefrontsize64 -mxnack -mno-xnack -msram* -mno-sram*
     -mtgsplit -mno-tgsplit -mamdgpu-* -mno-amdgpu-* -mcode-object-* -mprintf-kind=* -mcpu=gfx*
     -foffload-lto* -fno-offload-lto -Xoffload-linker* -Xopenmp-target* -fopenmp-targets=*

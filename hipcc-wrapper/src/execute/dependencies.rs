@@ -14,8 +14,9 @@ pub fn merge(targets: &[OsString], rules: &[Vec<u8>], phony_targets: bool) -> Ve
         text.extend([if index == 0 { &b" "[..] } else { b" \\\n  " }, name].concat());
     }
     text.push(b'\n');
-    // The first prerequisite is the source, whose absence must stay an error.
-    for header in prerequisites.iter().skip(1).filter(|_| phony_targets) {
+    // A rule's first prerequisite is its source, whose absence must stay an error.
+    let sources: HashSet<_> = rules.iter().filter_map(|rule| words(rule).get(1).copied()).collect();
+    for header in prerequisites.iter().filter(|name| phony_targets && !sources.contains(*name)) {
         text.extend([header, &b":\n"[..]].concat());
     }
     text

@@ -11,11 +11,13 @@ pub use scratch::Scratch;
 
 use crate::error::{Error, Result, usage};
 use crate::installation::{Installation, find_clang};
-use crate::plan::{Command, DeviceLink, HOST_LONG_DOUBLE, Handover, Plan, Step, Unit};
+use crate::plan::{
+    Command, Dependencies, DeviceLink, HOST_LONG_DOUBLE, Handover, Plan, Step, Unit,
+};
 use process::{Launcher, Outcome};
 use std::io::Write;
 use std::os::unix::fs::MetadataExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 pub struct Executor<'a> {
     launcher: Launcher<'a>,
@@ -27,12 +29,19 @@ impl<'a> Executor<'a> {
         if !device_compiler.exists() {
             return Err(Error::Incomplete(device_compiler));
         }
+        // SAFETY: the default action runs no code. A program that calls hiprtc may pass this signal
+        // on as ignored, and then no child's status could be had.
+        unsafe { libc::signal(libc::SIGCHLD, libc::SIG_DFL) };
         Ok(Self { launcher: Launcher { clang: find_clang()?, device_compiler, scratch, verbose } })
     }
 
     pub fn describe(&self, plan: &Plan) -> Result<()> {
         let units = plan.units.iter().flat_map(|unit| unit.device.iter().chain(&unit.host));
-        units.chain(&plan.last).for_each(|command| self.launcher.describe(command));
+        let device_link = plan.device_link.iter().filter(|link| !link.feeds_host_link);
+        units
+            .chain(device_link.map(|link| &link.command))
+            .chain(&plan.last)
+            .for_each(|command| self.launcher.describe(command));
         Ok(())
     }
 
@@ -50,11 +59,11 @@ impl<'a> Executor<'a> {
             }
         }
         result?;
+        write_dependencies(plan)?;
+        let device_code = plan.device_link.as_ref().map(|link| self.link_device_code(link));
+        let device_code = device_code.transpose()?.flatten();
         if let Some(mut command) = plan.last.clone() {
-            if let Some(link) = &plan.device_link {
-                self.link_device_code(link, &mut command)?;
-            }
-            self.run_alone(&command)?;
+            self.run_alone(command.extend(device_code))?;
         }
         plan.after.iter().try_for_each(step)
     }
@@ -120,10 +129,11 @@ impl<'a> Executor<'a> {
         Ok(all)
     }
 
-    fn link_device_code(&self, link: &DeviceLink, host_link: &mut Command) -> Result<()> {
+    /// Gives the assembly file that puts the code object in the host link, if that needs one.
+    fn link_device_code(&self, link: &DeviceLink) -> Result<Option<PathBuf>> {
         let found = relocatable::collect(link)?;
-        if found.bitcode.is_empty() || found.symbols.is_empty() {
-            return Ok(());
+        if link.feeds_host_link && found.symbols.is_empty() {
+            return Ok(None);
         }
         let scratch = self.launcher.scratch.path();
         let mut command = link.command.clone();
@@ -135,8 +145,7 @@ impl<'a> Executor<'a> {
         self.run_alone(&command)?;
         let assembly = scratch.join("linked.s");
         write(&assembly, relocatable::assembly(&found, &link.code_object).as_bytes())?;
-        host_link.push(assembly);
-        Ok(())
+        Ok(Some(assembly))
     }
 }
 
@@ -172,6 +181,22 @@ fn check_files(plan: &Plan) -> Result<()> {
     Ok(())
 }
 
+/// Sources that are linked by one command share its output, and so one rule.
+fn write_dependencies(plan: &Plan) -> Result<()> {
+    let all: Vec<_> = plan.units.iter().filter_map(|unit| unit.dependencies.as_ref()).collect();
+    for same_file in all.chunk_by(|a, b| a.output == b.output) {
+        let mut text = Vec::new();
+        for same_rule in same_file.chunk_by(|a, b| a.targets == b.targets) {
+            let passes = same_rule.iter().flat_map(|it| &it.passes);
+            let rules = passes.map(|path| read(path)).collect::<Result<Vec<_>>>()?;
+            let Dependencies { targets, phony_targets, .. } = same_rule[0];
+            text.extend(dependencies::merge(targets, &rules, *phony_targets));
+        }
+        write(&same_file[0].output, &text)?;
+    }
+    Ok(())
+}
+
 fn step(step: &Step) -> Result<()> {
     match step {
         Step::Copy { from, output } => write(output, &read(from)?),
@@ -185,10 +210,6 @@ fn step(step: &Step) -> Result<()> {
                 Error::BadInput(source.display().to_string(), problem)
             })?;
             write(device, device_text).and_then(|()| write(host, host_text))
-        }
-        Step::MergeDependencies { targets, parts, phony_targets, output } => {
-            let rules = parts.iter().map(|path| read(path)).collect::<Result<Vec<_>>>()?;
-            write(output, &dependencies::merge(targets, &rules, *phony_targets))
         }
     }
 }

@@ -18,6 +18,7 @@ use xxhash_rust::xxh3::xxh3_128;
 
 const SECTION: &str = ".llvm.offloading";
 const MAGIC: &[u8] = b"ROSEHIPB";
+const BITCODE_MAGIC: &[u8] = b"BC\xc0\xde";
 const VERSION: u64 = 1;
 const CODE_PREFIX: &str = "__hip_fatbin_";
 const HANDLE_PREFIX: &str = "__hip_gpubin_handle_";
@@ -55,12 +56,15 @@ pub struct Found {
     pub symbols: BTreeSet<String>,
     /// An archive may be named twice.
     hashes: HashSet<u128>,
+    units: usize,
+    /// In a host link, bare bitcode is host code for LTO.
+    takes_bitcode: bool,
 }
 
 /// As in ROCm, every member of an archive counts: one that has only device functions is never
 /// pulled in by the host's linker.
 pub fn collect(link: &DeviceLink) -> Result<Found> {
-    let mut found = Found::default();
+    let mut found = Found { takes_bitcode: !link.feeds_host_link, ..Found::default() };
     for input in &link.inputs {
         let path = match input {
             LinkInput::File(path) => Some(path.clone()),
@@ -69,13 +73,25 @@ pub fn collect(link: &DeviceLink) -> Result<Found> {
                 .find(|path| path.is_file()),
         };
         if let Some(path) = path {
+            let before = found.units;
             found.scan_file(&path, true)?;
+            if !link.feeds_host_link && found.units == before {
+                let problem = "it is not a HIP source, and has no device code built with -fgpu-rdc";
+                return Err(Error::BadInput(path.display().to_string(), problem.into()));
+            }
         }
     }
     Ok(found)
 }
 
 impl Found {
+    fn add(&mut self, bitcode: &[u8]) {
+        self.units += 1;
+        if self.hashes.insert(xxh3_128(bitcode)) {
+            self.bitcode.push(bitcode.into());
+        }
+    }
+
     /// What cannot be opened or parsed is left for the linker to accept or report.
     fn scan_file(&mut self, path: &Path, may_be_archive: bool) -> Result<()> {
         let Some(Ok(file)) = path.is_file().then(|| File::open(path)) else { return Ok(()) };
@@ -97,6 +113,11 @@ impl Found {
     }
 
     fn scan_object<'a>(&mut self, data: impl ReadRef<'a>, name: impl Fn() -> String) -> Result<()> {
+        if self.takes_bitcode && data.read_bytes_at(0, 4) == Ok(BITCODE_MAGIC) {
+            let whole = data.len().and_then(|size| data.read_bytes_at(0, size));
+            self.add(whole.map_err(|()| Error::BadInput(name(), "it cannot be read".into()))?);
+            return Ok(());
+        }
         let Ok(object) = ElfFile64::<Endianness, _>::parse(data) else { return Ok(()) };
         let bad = |problem| Error::BadInput(name(), problem);
         let section = object.section_by_name(SECTION);
@@ -108,11 +129,7 @@ impl Found {
             return Ok(());
         }
         let frames = section.data().map_err(|error| error.to_string()).and_then(unframe);
-        for bitcode in frames.map_err(bad)? {
-            if self.hashes.insert(xxh3_128(bitcode)) {
-                self.bitcode.push(bitcode.into());
-            }
-        }
+        frames.map_err(bad)?.into_iter().for_each(|bitcode| self.add(bitcode));
         let undefined = object.symbols().filter(ObjectSymbol::is_undefined);
         let names = undefined.filter_map(|symbol| symbol.name().ok());
         self.symbols.extend(names.filter(|name| is_expected(name)).map(String::from));

@@ -1,7 +1,7 @@
 //! The link, and the inputs in which it may meet relocatable device code.
 
-use super::{Command, DeviceLink, LinkInput, Plan, Planner};
-use crate::arguments::{Flag, Goal, Item, Scope};
+use super::{Command, DeviceLink, LinkInput, Plan, Planner, Step, named_after};
+use crate::arguments::{Flag, Goal, Item, Language, Scope};
 use crate::error::{Result, usage};
 use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::OsStrExt;
@@ -54,12 +54,47 @@ impl Planner<'_> {
         plan.last = Some(command);
         // A partial link keeps device code relocatable, unless it is asked to finish it.
         if !is_partial || request.relocatable {
-            plan.device_link = Some(self.device_link(linker_words));
+            plan.device_link = Some(self.device_link(linker_words, true));
         }
         Ok(())
     }
 
-    fn device_link(&self, linker_words: Vec<OsString>) -> DeviceLink {
+    /// `--genco`: every input's device code in one code object.
+    pub(super) fn code_object(&self, plan: &mut Plan) -> Result<()> {
+        let mut bitcode = Vec::new();
+        let mut objects = Vec::new();
+        for item in &self.request.items {
+            match item {
+                Item::Source(source, language) if language.is_named(&["ir"]) => {
+                    bitcode.push(source.clone());
+                }
+                Item::Source(source, Language::Host(_)) => {
+                    return usage(format!(
+                        "{} is not HIP; put `-x hip` before it",
+                        source.display()
+                    ));
+                }
+                Item::Source(source, language) => {
+                    let index = plan.units.len();
+                    let output = self.scratch(index, "bc");
+                    plan.units.push(self.unit(index, source, language, Goal::Linked, &output));
+                    bitcode.push(output);
+                }
+                Item::LinkerInput(path) => objects.push(path.into()),
+                Item::Flag(_) => {}
+            }
+        }
+        let Some(first) = plan.inputs.first() else { return usage("no input files") };
+        let output = self.request.output.clone().unwrap_or_else(|| named_after(first, "hipfb"));
+        let mut link = self.device_link(objects, false);
+        link.command.extend(bitcode);
+        plan.outputs.push(output.clone());
+        plan.after.push(Step::Copy { from: link.code_object.clone(), output });
+        plan.device_link = Some(link);
+        Ok(())
+    }
+
+    fn device_link(&self, linker_words: Vec<OsString>, feeds_host_link: bool) -> DeviceLink {
         let mut inputs = Vec::new();
         let mut library_folders: Vec<PathBuf> = Vec::new();
         let mut wants_static = self.has_flag("-static -r");
@@ -88,6 +123,7 @@ impl Planner<'_> {
             library_folders,
             command: self.device_compiler(&code_object),
             code_object,
+            feeds_host_link,
         }
     }
 }

@@ -7,7 +7,7 @@ mod unit;
 
 pub use unit::HOST_LONG_DOUBLE;
 
-use crate::arguments::{Flag, Goal, Item, Language, Passes, Query, Request, Scope};
+use crate::arguments::{Flag, Goal, Item, Passes, Query, Request, Scope};
 use crate::error::{Result, usage};
 use crate::installation::Installation;
 use crate::settings::Settings;
@@ -57,26 +57,18 @@ pub enum Handover {
 /// A step that the driver does itself, before or after a unit's passes.
 #[derive(Debug, PartialEq, Eq)]
 pub enum Step {
-    SplitPreprocessed {
-        source: PathBuf,
-        device: PathBuf,
-        host: PathBuf,
-    },
-    JoinPreprocessed {
-        device: PathBuf,
-        host: PathBuf,
-        output: PathBuf,
-    },
-    MergeDependencies {
-        targets: Vec<OsString>,
-        parts: Vec<PathBuf>,
-        phony_targets: bool,
-        output: PathBuf,
-    },
-    Copy {
-        from: PathBuf,
-        output: PathBuf,
-    },
+    SplitPreprocessed { source: PathBuf, device: PathBuf, host: PathBuf },
+    JoinPreprocessed { device: PathBuf, host: PathBuf, output: PathBuf },
+    Copy { from: PathBuf, output: PathBuf },
+}
+
+/// A make rule to write, from the rule of each pass.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Dependencies {
+    pub targets: Vec<OsString>,
+    pub passes: Vec<PathBuf>,
+    pub phony_targets: bool,
+    pub output: PathBuf,
 }
 
 /// The work on one source. The device's commands run in order, beside the host's.
@@ -87,6 +79,7 @@ pub struct Unit {
     pub host: Option<Command>,
     pub handover: Option<Handover>,
     pub after: Vec<Step>,
+    pub dependencies: Option<Dependencies>,
     /// Removed when the unit fails, so that make does not take it for finished.
     pub output: Option<PathBuf>,
 }
@@ -103,9 +96,11 @@ pub enum LinkInput {
 pub struct DeviceLink {
     pub inputs: Vec<LinkInput>,
     pub library_folders: Vec<PathBuf>,
-    /// Complete but for its inputs.
+    /// Complete but for the inputs that are found.
     pub command: Command,
     pub code_object: PathBuf,
+    /// Whether a host link follows. Without one, every input must hold device code.
+    pub feeds_host_link: bool,
 }
 
 #[derive(Debug, Default, PartialEq, Eq)]
@@ -189,6 +184,7 @@ impl Planner<'_> {
                 (Goal::Assembly, false, false) => Some("s"),
                 (Goal::Assembly, ..) => Some("ll"),
                 (_, _, true) => Some("bc"),
+                (_, true, _) if request.relocatable => Some("bc"),
                 (_, true, _) => Some("hipfb"),
                 _ => Some("o"),
             };
@@ -196,32 +192,6 @@ impl Planner<'_> {
             let output = request.output.clone().unwrap_or(by_default);
             plan.units.push(self.unit(index, source, language, goal, &output));
         }
-        Ok(())
-    }
-
-    /// `--genco`: every input's device code in one code object.
-    fn code_object(&self, plan: &mut Plan) -> Result<()> {
-        let mut bitcode = Vec::new();
-        for (index, (source, language)) in self.request.sources().enumerate() {
-            if language.is_named(&["ir"]) {
-                bitcode.push(source.clone());
-            } else if !matches!(language, Language::Host(_)) {
-                let output = self.scratch(index, "bc");
-                plan.units.push(self.unit(index, source, language, Goal::Linked, &output));
-                bitcode.push(output);
-            }
-        }
-        if bitcode.is_empty() || bitcode.len() != plan.inputs.len() {
-            return usage("a code object is made of HIP sources and device bitcode (.bc) only");
-        }
-        let output = self.request.output.clone();
-        let output = output.unwrap_or_else(|| named_after(&plan.inputs[0], "hipfb"));
-        let code_object = self.places.scratch.join("linked.hipfb");
-        let mut command = self.device_compiler(&code_object);
-        command.extend(bitcode);
-        plan.last = Some(command);
-        plan.outputs.push(output.clone());
-        plan.after.push(Step::Copy { from: code_object, output });
         Ok(())
     }
 

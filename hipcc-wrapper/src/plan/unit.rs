@@ -1,8 +1,10 @@
 //! The commands for one source.
 
-use super::{Command, HANDOVER_DESCRIPTOR, Handover, Planner, Step, Unit, named_after};
+use super::{
+    Command, Dependencies, HANDOVER_DESCRIPTOR, Handover, Planner, Step, Unit, named_after,
+};
 use crate::arguments::{Flag, Goal, Language, Passes, Scope, escaped_for_make};
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use xxhash_rust::xxh3::Xxh3;
@@ -74,11 +76,7 @@ impl Builder<'_> {
             }
         }
         if !request.omits_headers {
-            let include = places.installation.include();
-            if !matches!(self.language, Language::Host(_)) {
-                command.push("-isystem").push(include.join("hip/detail/wrappers"));
-            }
-            command.push("-isystem").push(include);
+            command.push("-isystem").push(places.installation.include());
         }
         command
     }
@@ -102,8 +100,11 @@ impl Builder<'_> {
         matches!(self.language, Language::Host(_))
     }
 
-    /// One command may compile C and C++, each with its own `-std`.
     fn suits_language(&self, flag: &Flag) -> bool {
+        if *self.language == Language::PreprocessedHip && flag.is("-D* -include* -imacros*") {
+            return false;
+        }
+        // One command may compile C and C++, each with its own `-std`.
         let standard = flag.value_of("-std=").or(flag.value_of("--std"));
         standard.is_none_or(|name| {
             let is_for_c = !name.as_bytes().contains(&b'+');
@@ -113,7 +114,13 @@ impl Builder<'_> {
     }
 
     /// Ends a command whose output is in the form that the user asked for.
-    fn finish(&self, command: &mut Command, language: &OsString, source: &Path, output: &Path) {
+    fn finish(
+        &self,
+        command: &mut Command,
+        language: impl AsRef<OsStr>,
+        source: &Path,
+        output: &Path,
+    ) {
         match self.goal {
             Goal::Dependencies => command.extend(["-E", "-o", "/dev/null"]),
             Goal::Diagnostics => command.push("-fsyntax-only"),
@@ -137,12 +144,14 @@ impl Builder<'_> {
         let mut unit = Unit::default();
         let mut sources = [self.source; 2].map(PathBuf::from);
         let mut outputs = [self.output; 2].map(PathBuf::from);
-        let mut language = OsString::from("hip");
         let mut common = self.start();
         common.extend(["--offload=spirv64", "-nogpuinc", "-nogpulib"]).push(self.unit_id());
+        // In GNU modes clang defines these two, which are names that a program may use.
+        common.extend(["-USPIRV", "-USPIRV64"]);
         common.extend(request.relocatable.then_some("-fgpu-rdc"));
         if *self.language == Language::PreprocessedHip {
-            language = "hip-cpp-output".into();
+            // clang would look for its own bundle in `-x hip-cpp-output`.
+            common.extend(["-undef", "-Wno-gnu-line-marker"]);
             sources = ["device.hipi", "host.hipi"].map(|suffix| self.scratch(suffix));
             let [device, host] = sources.clone();
             unit.before.push(Step::SplitPreprocessed { source: self.source.into(), device, host });
@@ -159,9 +168,9 @@ impl Builder<'_> {
             let mut command = common.clone();
             self.device_flags(&mut command);
             if makes_code {
-                self.device_code(command, &language, &sources[0], &mut unit);
+                self.device_code(command, &sources[0], &mut unit);
             } else {
-                self.finish(&mut command, &language, &sources[0], &outputs[0]);
+                self.finish(&mut command, "hip", &sources[0], &outputs[0]);
                 unit.device.push(command);
             }
         }
@@ -179,7 +188,7 @@ impl Builder<'_> {
                 None => {}
             }
             common.extend(request.emits_llvm.then_some("-emit-llvm"));
-            self.finish(&mut common, &language, &sources[1], &outputs[1]);
+            self.finish(&mut common, "hip", &sources[1], &outputs[1]);
             unit.host = Some(common);
         }
         unit
@@ -195,18 +204,18 @@ impl Builder<'_> {
         command.extend(is_fast.then_some("-D__FAST_MATH__"));
     }
 
-    fn device_code(&self, mut clang: Command, language: &OsString, source: &Path, unit: &mut Unit) {
+    fn device_code(&self, mut clang: Command, source: &Path, unit: &mut Unit) {
         let request = self.planner.request;
         let is_alone = request.passes == Passes::DeviceOnly;
         clang.push("-emit-llvm");
         if is_alone && self.goal != Goal::Object {
-            self.finish(&mut clang, language, source, self.output);
+            self.finish(&mut clang, "hip", source, self.output);
             unit.device.push(clang);
             return;
         }
         let bitcode = self.scratch("device.bc");
-        clang.extend(["-c", "-o"]).push(&bitcode).push("-x").push(language).push(source);
-        let stays_bitcode = if is_alone { request.emits_llvm } else { request.relocatable };
+        clang.extend(["-c", "-o"]).push(&bitcode).extend(["-x", "hip"]).push(source);
+        let stays_bitcode = request.relocatable || (is_alone && request.emits_llvm);
         let suffix = if stays_bitcode { "prelinked.bc" } else { "hipfb" };
         let result = self.scratch(suffix);
         let mut compiler = self.planner.device_compiler(&result);
@@ -285,6 +294,6 @@ impl Builder<'_> {
         };
         let output = options.file.clone().unwrap_or(by_default);
         let phony_targets = options.phony_targets;
-        unit.after.push(Step::MergeDependencies { targets, parts, phony_targets, output });
+        unit.dependencies = Some(Dependencies { targets, passes: parts, phony_targets, output });
     }
 }

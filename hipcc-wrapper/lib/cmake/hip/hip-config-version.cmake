@@ -1,0 +1,8 @@
+# The release of HIP whose interface Rosehip has. It serves projects that ask for an earlier one.
+set(PACKAGE_VERSION 6.3.42134)
+if(NOT PACKAGE_FIND_VERSION VERSION_GREATER PACKAGE_VERSION)
+  set(PACKAGE_VERSION_COMPATIBLE TRUE)
+endif()
+if(PACKAGE_FIND_VERSION VERSION_EQUAL PACKAGE_VERSION)
+  set(PACKAGE_VERSION_EXACT TRUE)
+endif()

@@ -1,0 +1,41 @@
+# find_package(hip). Every path is relative to this file, so the tree can be moved.
+#
+#   hip::amdhip64, hip::host   the runtime and its headers, for any C or C++ compiler
+#   hip::device                also compiles C++ sources as HIP; the compiler must be hipcc
+
+get_filename_component(_hip_root "${CMAKE_CURRENT_LIST_DIR}" REALPATH)
+get_filename_component(_hip_root "${_hip_root}/../../.." ABSOLUTE)
+
+set(HIP_PLATFORM amd)
+set(HIP_COMPILER clang)
+set(HIP_RUNTIME rosehip)
+set(hip_LIBRARIES hip::host hip::device)
+set(hip_LIBRARY ${hip_LIBRARIES})
+set(hip_INCLUDE_DIR "${_hip_root}/include")
+set(hip_INCLUDE_DIRS "${_hip_root}/include")
+set(hip_LIB_INSTALL_DIR "${_hip_root}/lib")
+set(hip_BIN_INSTALL_DIR "${_hip_root}/bin")
+set(hip_HIPCC_EXECUTABLE "${_hip_root}/bin/hipcc")
+set(hip_HIPCONFIG_EXECUTABLE "${_hip_root}/bin/hipconfig")
+foreach(_hip_name LIBRARIES LIBRARY INCLUDE_DIR INCLUDE_DIRS LIB_INSTALL_DIR BIN_INSTALL_DIR
+                  HIPCC_EXECUTABLE HIPCONFIG_EXECUTABLE)
+  set(HIP_${_hip_name} "${hip_${_hip_name}}")
+endforeach()
+
+if(NOT TARGET hip::amdhip64)
+  add_library(hip::amdhip64 SHARED IMPORTED)
+  set_target_properties(hip::amdhip64 PROPERTIES
+    IMPORTED_LOCATION "${_hip_root}/lib/libamdhip64.so.6"
+    IMPORTED_SONAME libamdhip64.so.6
+    INTERFACE_INCLUDE_DIRECTORIES "${_hip_root}/include")
+
+  add_library(hip::host INTERFACE IMPORTED)
+  set_target_properties(hip::host PROPERTIES
+    INTERFACE_LINK_LIBRARIES hip::amdhip64
+    INTERFACE_COMPILE_DEFINITIONS __HIP_PLATFORM_AMD__=1)
+
+  add_library(hip::device INTERFACE IMPORTED)
+  set_target_properties(hip::device PROPERTIES
+    INTERFACE_LINK_LIBRARIES hip::host
+    INTERFACE_COMPILE_OPTIONS "$<$<COMPILE_LANGUAGE:CXX>:SHELL:-x hip>")
+endif()

@@ -1,0 +1,117 @@
+//! Arguments, settings and messages.
+
+use crate::{Project, assert_has, stage, text};
+use std::fs;
+use std::os::unix::process::ExitStatusExt;
+
+#[test]
+fn quotes_spaces_and_parentheses_reach_both_passes() {
+    let project = Project::new();
+    fs::create_dir(project.path("my (headers)")).unwrap();
+    fs::rename(project.path("launch.h"), project.path("my (headers)/launch.h")).unwrap();
+    fs::rename(project.path("quoting.hip"), project.path("a 'b' $(c).cu")).unwrap();
+    project.write("options file", "\u{feff}-I 'my (headers)'\r\n\"-DTWICE(x)=(2 * (x))\"\r\n");
+    let arguments =
+        [r#"-DTEXT="it's `a` \"$HOME\"; (b)""#, "@options file", "a 'b' $(c).cu", "-o", "out.hip"];
+    project.succeeds(project.command("hipcc").args(arguments));
+    assert_eq!(project.run("out.hip"), "it's `a` \"$HOME\"; (b) 21 42\n");
+}
+
+#[test]
+fn an_output_needs_a_name_and_never_replaces_an_input() {
+    let project = Project::new();
+    let source = project.read("value.hip");
+    std::os::unix::fs::symlink("value.hip", project.path("alias")).unwrap();
+    assert_has(&project.error_of("hipcc value.hip -o"), &["`-o`", "name"]);
+    for line in ["value.hip -o ./value.hip", "-c value.hip -o alias", "-E value.hip -o value.hip"] {
+        assert_has(&project.error_of(&format!("hipcc {line}")), &["overwrite", "value.hip"]);
+    }
+    assert_has(&project.error_of("hipcc -o value.hip"), &["no input files"]);
+    assert_has(&project.error_of("hipcc absent.hip -o value.hip"), &["absent.hip", "No such file"]);
+    assert_eq!(project.read("value.hip"), source);
+}
+
+#[test]
+fn a_diagnostic_is_printed_once_and_a_failure_leaves_no_object() {
+    let project = Project::new();
+    project.write("warns.hip", "__device__ void f() { int unused; }\n");
+    let output = project.finish(&mut project.command("hipcc -c -Wall warns.hip"));
+    assert_eq!(text(output.stderr).matches("unused variable").count(), 1);
+    for condition in ["1", "__HIP_DEVICE_COMPILE__", "!__HIP_DEVICE_COMPILE__"] {
+        project.write("bad.hip", &format!("#if {condition}\nint i = missing;\n#endif\n"));
+        project.write("bad.o", "stale");
+        assert_eq!(project.error_of("hipcc -c bad.hip").matches("error").count(), 1);
+        assert!(!project.path("bad.o").exists());
+    }
+}
+
+#[test]
+fn the_flags_of_real_makefiles_build_host_only_code_beside_a_kernel() {
+    let project = Project::new();
+    project.run(
+        "hipcc -x hip -std=gnu++17 -Wall -Wextra -Werror -O3 -g -fPIE -pthread -march=native \
+         --offload-arch=gfx90a --amdgpu-target=gfx906 -munsafe-fp-atomics -ffast-math -fopenmp \
+         -mllvm -amdgpu-function-calls=false -Xarch_device -DSIDE=1 -Xarch_host -DSIDE=2 \
+         -fgpu-default-stream=per-thread -fstack-protector-strong -fstack-clash-protection \
+         -D_FORTIFY_SOURCE=2 -D_GLIBCXX_ASSERTIONS --hip-link host_only.hip -o program",
+    );
+    assert_eq!(project.run("program"), "device 1, host 2, threads 2, member 7\n");
+}
+
+#[test]
+fn a_missing_tool_is_named_with_what_to_install() {
+    let project = Project::new();
+    let mut command = project.command("hipcc -c value.hip");
+    assert_has(&project.fails(command.env("ROSEHIP_CLANG", "/absent")), &["install clang-22"]);
+
+    for folder in ["tree/bin", "tree/libexec"] {
+        fs::create_dir_all(project.path(folder)).unwrap();
+    }
+    // A file that this process had open for writing could be busy in another test's child.
+    project.succeeds(project.command("cp -t tree/bin").arg(stage().join("bin/hipcc")));
+    project.write("empty.hip", "");
+    let line = "tree/bin/hipcc -nogpuinc -c empty.hip";
+    assert_has(&project.error_of(line), &["rosehip-device-compiler is missing"]);
+    // A device compiler whose library the loader cannot find.
+    project.write("main.c", "int main(void) { return 0; }");
+    project.run("clang-22 -shared -xc /dev/null -o libgone.so");
+    project.run("clang-22 main.c -L. -lgone -o tree/libexec/rosehip-device-compiler");
+    assert_has(&project.error_of(line), &["install libllvm22"]);
+}
+
+#[test]
+fn an_interrupted_build_leaves_nothing_behind() {
+    let project = Project::new();
+    project.run("mkfifo slow.h");
+    project.write("slow.hip", "#include \"slow.h\"\n");
+    let mut child = project.command("hipcc -nogpuinc -c slow.hip").spawn().unwrap();
+    // This returns once clang is reading the header.
+    let _header = fs::File::create(project.path("slow.h")).unwrap();
+    project.succeeds(project.command("bash -c").arg(format!("kill {}", child.id())));
+    assert_eq!(child.wait().unwrap().signal(), Some(15));
+    assert!(!project.path("slow.o").exists());
+    assert_eq!(fs::read_dir(project.path("temporary")).unwrap().count(), 0);
+}
+
+#[test]
+fn versions_and_paths_agree_with_the_headers() {
+    let project = Project::new();
+    project.write(
+        "version.c",
+        "#include <hip/hip_version.h>\nHIP_VERSION_MAJOR HIP_VERSION_MINOR HIP_VERSION_PATCH",
+    );
+    let version = project.run("hipcc -E -P version.c").trim().replace(' ', ".");
+    assert_has(
+        &project.run("hipcc --version"),
+        &[&format!("HIP version: {version}-"), "clang version 22"],
+    );
+    assert!(project.run("hipconfig --version").starts_with(&version));
+    for file in ["pkgconfig/hip.pc", "pkgconfig/hiprtc.pc", "cmake/hip/hip-config-version.cmake"] {
+        assert_has(&fs::read_to_string(stage().join("lib").join(file)).unwrap(), &[&version]);
+    }
+    assert_eq!(project.run("hipconfig --rocmpath"), stage().to_str().unwrap());
+    let mut platform = project.command("hipconfig --platform");
+    assert_eq!(project.succeeds(&mut platform), "amd");
+    assert_eq!(project.succeeds(platform.env("HIP_PLATFORM", " SPIRV\r")), "spirv");
+    assert_has(&project.fails(platform.env("HIP_PLATFORM", "nvidia")), &["amd and spirv"]);
+}

@@ -1,0 +1,57 @@
+//! What hipcc writes short of a program.
+
+use crate::{Project, assert_has};
+use std::fs;
+
+#[test]
+fn preprocessed_text_and_assembly_build_into_working_objects() {
+    let project = Project::new();
+    project.run("hipcc -E value.hip -DNAME=first -DVALUE=3 -o value.hipi");
+    assert_has(
+        &project.read("value.hipi"),
+        &["START__ hip-spirv64", "START__ host", "int first()"],
+    );
+    project.run("hipcc -S value.hip -DNAME=second -DVALUE=4");
+    project.run("hipcc pair.c value.hipi value.s -o program");
+    assert_eq!(project.run("program"), "3 4\n");
+}
+
+#[test]
+fn dependencies_list_the_headers_of_both_passes() {
+    let project = Project::new();
+    let source = "#if __HIP_DEVICE_COMPILE__\n#include \"on device.h\"\n#else\n\
+                  #include \"host.h\"\n#endif\n";
+    for (name, text) in [("a.hip", source), ("on device.h", ""), ("host.h", "")] {
+        project.write(name, text);
+    }
+    let rule = "a.o: a.hip \\\n  host.h \\\n  on\\ device.h\n";
+    assert_eq!(project.run("hipcc -MM a.hip"), rule);
+    project.run("hipcc -c a.hip -MMD -MP");
+    assert_eq!(project.read("a.d"), format!("{rule}host.h:\non\\ device.h:\n"));
+    project.write("main.c", "int main(void) { return 0; }");
+    project.run("hipcc a.hip main.c -MD -o program");
+    let names = ["program: a.hip", "prelude.h", "on\\ device.h", "main.c"];
+    assert_has(&project.read("program.d"), &names);
+}
+
+#[test]
+fn an_object_is_the_same_each_time_and_a_source_may_come_from_stdin() {
+    let project = Project::new();
+    let objects = [(); 2].map(|()| {
+        let source = fs::File::open(project.path("triple.hip")).unwrap();
+        project.succeeds(project.command("hipcc -fgpu-rdc -c -x hip - -o a.o").stdin(source));
+        fs::read(project.path("a.o")).unwrap()
+    });
+    assert!(objects[0] == objects[1]);
+    assert_has(&project.run("nm a.o"), &["factor"]);
+}
+
+#[test]
+fn genco_writes_a_module_from_sources_and_objects() {
+    let project = Project::new();
+    project.run("hipcc -fgpu-rdc -c triple.hip");
+    project.run("hipcc --genco -fgpu-rdc --offload-arch=gfx90a module.hip triple.o");
+    project.run("hipcc load_module.c -o program");
+    assert_eq!(project.run("program module.hipfb"), "21\n");
+    assert_has(&project.error_of("hipcc --genco module.hip"), &["triple"]);
+}
