@@ -60,8 +60,9 @@ pub enum Geometry {
     Direct,
     /// A work-item for each thread, in one-dimensional groups.
     Flattened,
-    /// One work-item runs whole blocks, and keeps their state in scratch memory.
-    Serial { block_bytes: u64, thread_bytes: u64 },
+    /// One work-item runs whole blocks, and keeps their state in scratch memory. `waits`
+    /// says that a thread may wait for another through memory.
+    Serial { block_bytes: u64, thread_bytes: u64, waits: bool },
 }
 
 /// A launch as HIP describes it.
@@ -103,6 +104,8 @@ pub struct Interface {
 pub(crate) const SCRATCH_HEADER_BYTES: u64 = 256;
 /// The alignment of shared memory and of each block's state in a serial launch.
 pub(crate) const SERIAL_ALIGNMENT: u64 = 256;
+/// The largest grid that is kept running together without a cooperative launch.
+const MAX_WAITING_BLOCKS: u64 = 256;
 
 impl Interface {
     pub fn needs(&self, hidden: Hidden) -> bool {
@@ -123,14 +126,14 @@ impl Interface {
         match self.geometry {
             Geometry::Direct => {}
             Geometry::Flattened => dispatch.group_size = [threads, 1, 1],
-            Geometry::Serial { block_bytes, thread_bytes } => {
-                let workers =
-                    if shape.cooperative { 1 } else { shape.blocks().min(compute_units.into()) };
+            Geometry::Serial { block_bytes, thread_bytes, .. } => {
+                let together = self.resident_blocks(shape);
+                let workers = (shape.blocks() / together).min(compute_units.into());
                 let padded_threads = u64::from(threads).next_multiple_of(32);
                 let state = block_bytes
                     + thread_bytes * padded_threads
                     + u64::from(shape.dynamic_shared_bytes);
-                let resident = workers * shape.resident_blocks();
+                let resident = workers * together;
                 dispatch.groups = [workers, 1, 1];
                 dispatch.group_size = [1; 3];
                 dispatch.scratch_bytes = state
@@ -140,6 +143,13 @@ impl Interface {
             }
         }
         dispatch
+    }
+
+    /// Programs that size their grid by occupancy wait across blocks without a cooperative launch.
+    fn resident_blocks(&self, shape: &Shape) -> u64 {
+        let waits = matches!(self.geometry, Geometry::Serial { waits: true, .. });
+        let together = shape.cooperative || waits && shape.blocks() <= MAX_WAITING_BLOCKS;
+        if together { shape.blocks().max(1) } else { 1 }
     }
 
     /// Writes the hidden values into `block`, which has [`Self::block_bytes`] and starts with the
@@ -155,7 +165,7 @@ impl Interface {
                 Hidden::Shape(ShapeField::BlockSize(axis)) => shape.block[usize::from(axis)].into(),
                 Hidden::Shape(ShapeField::GridSize(axis)) => shape.grid[usize::from(axis)].into(),
                 Hidden::Shape(ShapeField::DynamicSharedBytes) => shape.dynamic_shared_bytes.into(),
-                Hidden::Shape(ShapeField::ResidentBlocks) => shape.resident_blocks(),
+                Hidden::Shape(ShapeField::ResidentBlocks) => self.resident_blocks(shape),
                 address => address_of(address)?,
             };
             block[offset as usize..][..8].copy_from_slice(&value.to_le_bytes());
@@ -167,9 +177,5 @@ impl Interface {
 impl Shape {
     fn blocks(&self) -> u64 {
         self.grid.iter().fold(1, |blocks, &size| blocks.saturating_mul(size.into()))
-    }
-
-    fn resident_blocks(&self) -> u64 {
-        if self.cooperative { self.blocks() } else { 1 }
     }
 }

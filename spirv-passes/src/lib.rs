@@ -9,6 +9,7 @@ mod emit;
 mod interface;
 pub mod ir;
 mod math;
+mod passes;
 mod pipeline;
 mod read;
 mod target;
@@ -18,7 +19,7 @@ pub use code_object::{
 };
 pub use interface::{Dispatch, ENTRY_POINT, Geometry, Hidden, Interface, Shape, ShapeField, Slot};
 pub use math::{MathConfig, UnknownMathSetting};
-pub use pipeline::{Code, LowerError, Lowered, Observer, Request, lower};
+pub use pipeline::{Code, DEFAULT_STACK_BYTES, LowerError, Lowered, Observer, Request, lower};
 pub use target::{Driver, Route, Target};
 
 /// Changes whenever lowering does, so that a cache entry from another build is a miss.

@@ -1,6 +1,13 @@
 //! The list of passes.
 
-use crate::{CodeObject, Interface, MathConfig, Target};
+use crate::analysis::spaces::{Space, Spaces};
+use crate::analysis::tier::{self, Tier};
+use crate::ir::{Global, Layout, Module, Op, Type, Value};
+use crate::{CodeObject, Geometry, Interface, Kernel, MathConfig, Route, Target, emit, passes};
+use std::collections::BTreeSet;
+
+/// Each thread's stack for recursive calls, until the program sets `hipLimitStackSize`.
+pub const DEFAULT_STACK_BYTES: u32 = 8192;
 
 /// Code for the driver's compiler.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -36,13 +43,146 @@ pub struct Request<'a> {
     pub target: &'a Target,
     /// The kernel's own config, after any override.
     pub math: MathConfig,
+    /// Each thread's stack for recursive calls.
+    pub stack_bytes: u32,
+    /// Blocks of this many threads must fit the device's registers.
+    pub max_threads: Option<u32>,
 }
 
 /// Receives each pass's name and the module after it.
-pub type Observer<'a> = &'a mut dyn FnMut(&str, &crate::ir::Module);
+pub type Observer<'a> = &'a mut dyn FnMut(&str, &Module);
 
 /// Lowers one kernel and the functions that it reaches.
-pub fn lower(request: Request<'_>, _observe: Observer<'_>) -> Result<Lowered, LowerError> {
-    let _ = (request.target.is_nvidia(), request.target.is_cpu());
-    Err(LowerError::Unsupported("a construct that has no lowering".into()))
+pub fn lower(request: Request<'_>, observe: Observer<'_>) -> Result<Lowered, LowerError> {
+    let kernel = &request.object.record().kernels[request.kernel];
+    if let Some(construct) = &kernel.refusal {
+        return Err(LowerError::Unsupported(construct.clone()));
+    }
+    let mut module = request.object.slice(&kernel.name).map_err(LowerError::Malformed)?;
+    let (interface, tier) = run_passes(&mut module, kernel, request, observe)?;
+    check_support(&module, request.target)?;
+    let subgroups = tier == Tier::Subgroups;
+    let code = match request.target.route {
+        Route::Spirv => Code::Spirv(emit::spirv::for_driver(module, subgroups)),
+        Route::OpenClC => Code::OpenClC(emit::opencl_c::write(&module, request.target, subgroups)),
+    };
+    Ok(Lowered { code, build_options: build_options(kernel, request), interface })
+}
+
+fn run_passes(
+    module: &mut Module,
+    kernel: &Kernel,
+    request: Request<'_>,
+    observe: Observer<'_>,
+) -> Result<(Interface, Tier), LowerError> {
+    let Request { object, target, math, .. } = request;
+    // Each pass finds the module simplified, and debug builds check what it leaves.
+    macro_rules! pass {
+        ($name:ident $(, $argument:expr)*) => {{
+            let result = passes::$name::run(module $(, $argument)*);
+            passes::simplify::run(module);
+            observe(stringify!($name), module);
+            debug_assert_eq!(crate::ir::verify(module), Ok(()), "after {}", stringify!($name));
+            result
+        }};
+    }
+    pass!(simplify);
+    let static_shared_bytes = static_shared_bytes(module);
+    pass!(bool_params);
+    pass!(argument_copies, target);
+    pass!(restrict);
+    pass!(recursion, request.stack_bytes);
+    pass!(inline, target)?;
+    pass!(address_queries);
+    pass!(traps, target);
+    pass!(memory_blocks);
+    pass!(device_variables, object)?;
+    let tier = tier::choose(module, target);
+    match tier {
+        Tier::Ptx => pass!(warp_ptx),
+        Tier::Subgroups => {
+            pass!(warp_subgroups);
+            pass!(warp_exchange);
+        }
+        Tier::Exchange => pass!(warp_exchange),
+        Tier::Serial => {}
+    }
+    pass!(flatten, tier == Tier::Subgroups);
+    pass!(services, target);
+    pass!(conversions, target);
+    pass!(compute_config, math, target);
+    pass!(atomics, math, target);
+    pass!(ambient);
+    let geometry = match tier {
+        Tier::Ptx | Tier::Exchange => Geometry::Direct,
+        Tier::Subgroups => Geometry::Flattened,
+        Tier::Serial => pass!(serial)?,
+    };
+    pass!(dynamic_shared);
+    let passes::kernel_args::Arguments { slots, hidden, block_bytes } =
+        pass!(kernel_args, kernel, target)?;
+    let private_bytes = private_bytes(module);
+    Ok((
+        Interface { slots, hidden, block_bytes, geometry, static_shared_bytes, private_bytes },
+        tier,
+    ))
+}
+
+fn static_shared_bytes(module: &Module) -> u32 {
+    let used: BTreeSet<_> =
+        module.functions.iter().flat_map(|it| it.operands()).filter_map(Value::global).collect();
+    let mut total = Layout::EMPTY;
+    for id in used {
+        if let Global::Shared(layout) = module[id] {
+            total.append(layout);
+        }
+    }
+    total.size.try_into().unwrap_or(u32::MAX)
+}
+
+fn private_bytes(module: &Module) -> u64 {
+    let size = |op: &Op| match op {
+        Op::Allocate(layout) => layout.size + u64::from(layout.align),
+        _ => 0,
+    };
+    module.instructions().map(|it| size(&it.op)).sum()
+}
+
+fn check_support(module: &Module, target: &Target) -> Result<(), LowerError> {
+    let lacking =
+        |what: &str| Err(LowerError::Unsupported(format!("{what}, which this device lacks")));
+    if !target.double && module.functions.iter().any(|it| it.uses_type(Type::F64)) {
+        return lacking("double precision");
+    }
+    if !target.generic_pointers && !target.is_cpu() {
+        let spaces = Spaces::infer(module);
+        if module
+            .function_ids()
+            .any(|id| module[id].definitions().any(|it| spaces.of(id, it) == Space::Generic))
+        {
+            return lacking("generic pointers");
+        }
+    }
+    Ok(())
+}
+
+fn build_options(
+    kernel: &Kernel,
+    Request { target, math, max_threads, .. }: Request<'_>,
+) -> String {
+    // Intel's runtime needs the version for SPIR-V too, or atomics on generic pointers fail to link.
+    let mut options = String::from("-cl-std=CL3.0 -w");
+    if math.exact_divide_sqrt {
+        options += " -cl-fp32-correctly-rounded-divide-sqrt";
+    }
+    if math.flush_denormals {
+        options += " -cl-denorms-are-zero";
+    }
+    if let Some(threads) = max_threads.filter(|_| target.is_nvidia()) {
+        // A multiprocessor's 64 Ki registers are in four banks, and a thread takes them in eights.
+        let warps = threads.div_ceil(32).saturating_mul(kernel.min_blocks.unwrap_or(1)).max(1);
+        let registers = (512 / warps.div_ceil(4)) & !7;
+        options += &format!(" -cl-nv-maxrregcount={}", registers.clamp(32, 255));
+    }
+    options
 }

@@ -2,6 +2,7 @@
 
 use crate::ir::{Function, FunctionId, Module, Op};
 use petgraph::graphmap::DiGraphMap;
+use std::collections::BTreeSet;
 
 pub(crate) fn callees(function: &Function) -> impl Iterator<Item = FunctionId> {
     function.instructions().filter_map(|it| match it.op {
@@ -23,6 +24,13 @@ pub(crate) fn components(module: &Module) -> Vec<Vec<FunctionId>> {
 /// Callees before their callers, in a module without recursion.
 pub(crate) fn bottom_up(module: &Module) -> Vec<FunctionId> {
     components(module).concat()
+}
+
+/// The functions with one call site, which cost nothing to inline.
+pub(crate) fn called_once(module: &Module) -> BTreeSet<FunctionId> {
+    let mut calls = vec![0; module.functions.len()];
+    module.functions.iter().flat_map(callees).for_each(|callee| calls[callee.0 as usize] += 1);
+    module.function_ids().filter(|id| calls[id.0 as usize] == 1).collect()
 }
 
 /// For each function, whether it or anything that it calls passes `test`.

@@ -35,7 +35,15 @@ impl Graph {
         let exits = self.order.iter().copied().filter(|it| self.successors[it.index()].is_empty());
         let mut successors = self.predecessors.clone();
         successors.push(exits.collect());
-        Self::new(successors, BlockId(self.successors.len() as u32))
+        let exit = BlockId(self.successors.len() as u32);
+        loop {
+            let reversed = Self::new(successors, exit);
+            // A loop that never ends is given an exit at its last block.
+            let is_stranded = |block: &&BlockId| reversed.predecessors[block.index()].is_empty();
+            let Some(&last) = self.order.iter().rfind(is_stranded) else { return reversed };
+            successors = reversed.successors;
+            successors[exit.index()].push(last);
+        }
     }
 }
 

@@ -1,7 +1,7 @@
 //! Edits that several passes make.
 
 use super::{Block, BlockId, Builder, Function, Instruction, Op, Terminator, Value, ValueId};
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::HashMap;
 
 /// What becomes of an instruction, after whatever the builder was given.
 pub(crate) enum Rewrite {
@@ -112,7 +112,8 @@ impl Function {
         self.replace_values(&replacements);
     }
 
-    fn move_terminator(&mut self, terminator: Terminator, from: BlockId, to: BlockId) {
+    /// Ends `to` with what ended `from`.
+    pub(crate) fn move_terminator(&mut self, terminator: Terminator, from: BlockId, to: BlockId) {
         if from != to {
             for successor in terminator.successors() {
                 self[successor].rename_predecessor(from, to);
@@ -159,48 +160,6 @@ impl Function {
         self.value_types.extend(copy.value_types);
         self.blocks.extend(copy.blocks);
         BlockId(first_block)
-    }
-
-    /// Keeps each of these results in a private variable, so that a new path to its uses only
-    /// needs to store it. Drivers turn the variables back into registers. Returns the variables.
-    pub(crate) fn demote(&mut self, values: &BTreeSet<ValueId>) -> BTreeMap<ValueId, Value> {
-        let mut builder = Builder::new(self, BlockId::ENTRY);
-        let mut allocate = |id: ValueId| builder.allocate(builder.type_of(id.into()).layout());
-        let variables: BTreeMap<_, _> = values.iter().map(|id| (*id, allocate(*id))).collect();
-        let reload = |b: &mut Builder, operand: &mut Value| {
-            if let Some(variable) = operand.local().and_then(|id| variables.get(&id)) {
-                *operand = b.restore(b.type_of(*operand), *variable);
-            }
-        };
-        for id in self.block_ids() {
-            let Block { instructions, mut terminator } = std::mem::take(&mut self[id]);
-            let mut b = Builder::new(self, id);
-            let mut unsaved = Vec::new();
-            let mut instructions = instructions.into_iter().peekable();
-            while let Some(mut instruction) = instructions.next() {
-                if !instruction.is_phi() {
-                    instruction.operands.iter_mut().for_each(|operand| reload(&mut b, operand));
-                }
-                unsaved.extend(instruction.result.filter(|id| variables.contains_key(id)));
-                b.push(instruction);
-                if !instructions.peek().is_some_and(Instruction::is_phi) {
-                    unsaved.drain(..).for_each(|id| b.save(variables[&id], id.into()));
-                }
-            }
-            terminator.operand_mut().into_iter().for_each(|operand| reload(&mut b, operand));
-            b.terminate(terminator);
-        }
-        for id in self.block_ids() {
-            for index in 0..self[id].phis().count() {
-                let mut phi = self[id].instructions[index].clone();
-                let Op::Phi(sources) = &phi.op else { continue };
-                for (source, operand) in sources.iter().zip(&mut phi.operands) {
-                    reload(&mut Builder::new(self, *source), operand);
-                }
-                self[id].instructions[index] = phi;
-            }
-        }
-        variables
     }
 }
 

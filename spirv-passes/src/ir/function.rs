@@ -38,6 +38,10 @@ impl Instruction {
         }
     }
 
+    pub fn is_collective(&self) -> bool {
+        self.intrinsic().is_some_and(Intrinsic::is_collective)
+    }
+
     pub fn is_phi(&self) -> bool {
         matches!(self.op, Op::Phi(_))
     }
@@ -197,6 +201,19 @@ impl Function {
 
     pub fn instructions_mut(&mut self) -> impl Iterator<Item = &mut Instruction> {
         self.blocks.iter_mut().flat_map(|block| &mut block.instructions)
+    }
+
+    /// The parameters, then the results.
+    pub fn definitions(&self) -> impl Iterator<Item = ValueId> {
+        let parameters = self.parameters.iter().map(|parameter| parameter.id);
+        parameters.chain(self.instructions().filter_map(|instruction| instruction.result))
+    }
+
+    /// Whether a value has this type, or is a vector of it.
+    pub fn uses_type(&self, ty: Type) -> bool {
+        let mut types =
+            self.definitions().map(Value::Local).chain(self.operands()).map(|it| self.type_of(it));
+        types.any(|it| it == ty || matches!(it, Type::Vector(element, _) if ty == element.into()))
     }
 
     /// Every operand, the terminators' too.

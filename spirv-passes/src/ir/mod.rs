@@ -3,9 +3,11 @@
 //! It maps one to one onto the subset of SPIR-V that hipcc writes, except that pointers have no
 //! type and no address space. The emitters infer spaces from where each pointer came from.
 
+mod ambient;
 mod builder;
 mod edit;
 pub(crate) mod encoding;
+mod frames;
 mod function;
 mod intrinsic;
 mod math_op;
@@ -14,6 +16,7 @@ mod print;
 mod value;
 mod verify;
 
+pub(crate) use ambient::Ambient;
 pub use builder::Builder;
 pub(crate) use edit::{Rewrite, reverse_post_order};
 pub use function::{Block, BlockId, Function, Instruction, Location, Parameter, Terminator};

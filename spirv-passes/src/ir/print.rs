@@ -44,9 +44,7 @@ struct Printer<'a> {
 
 impl<'a> Printer<'a> {
     fn new(module: &'a Module, function: &'a Function) -> Self {
-        let parameters = function.parameters.iter().map(|parameter| parameter.id);
-        let results = function.instructions().filter_map(|instruction| instruction.result);
-        Self { module, function, numbers: parameters.chain(results).zip(0..).collect() }
+        Self { module, function, numbers: function.definitions().zip(0..).collect() }
     }
 
     fn print(&self, out: &mut Formatter<'_>) -> fmt::Result {

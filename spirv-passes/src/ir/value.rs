@@ -146,6 +146,13 @@ impl Value {
         }
     }
 
+    pub fn global(self) -> Option<GlobalId> {
+        match self {
+            Self::Global(id) => Some(id),
+            _ => None,
+        }
+    }
+
     pub fn local(self) -> Option<ValueId> {
         match self {
             Self::Local(id) => Some(id),

@@ -1,1 +1,47 @@
-//! OpenCL C.
+//! OpenCL C, for drivers that take no SPIR-V.
+//!
+//! Each value is a variable and each block a label. Every name is generated, so none can clash
+//! with a built-in. Integers are unsigned, and are cast for each signed operation.
+
+mod atomics;
+mod function;
+mod operations;
+mod types;
+
+use crate::Target;
+use crate::analysis::{calls, spaces::Spaces};
+use crate::ir::{FunctionId, Module, Type};
+use std::collections::BTreeSet;
+use types::Types;
+
+/// What every function's writer shares.
+struct Context<'a> {
+    module: &'a Module,
+    spaces: Spaces,
+    types: Types,
+    subgroups: bool,
+    called_once: BTreeSet<FunctionId>,
+}
+
+/// The module must be tidy, and lowered for `target`. With `subgroups`, the kernel asks for
+/// subgroups of 32.
+pub(crate) fn write(module: &Module, target: &Target, subgroups: bool) -> String {
+    let (spaces, types) = (Spaces::infer(module), Types::new(target.generic_pointers));
+    let mut context =
+        Context { module, spaces, types, subgroups, called_once: calls::called_once(module) };
+    let functions: Vec<_> =
+        calls::bottom_up(module).into_iter().map(|id| function::write(&mut context, id)).collect();
+
+    let mut text = String::new();
+    if module.functions.iter().any(|function| function.uses_type(Type::F64)) {
+        text += "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n";
+    }
+    // On NVIDIA what must not fuse is PTX. Elsewhere a pass has fused what may.
+    text += if target.is_nvidia() {
+        "#pragma OPENCL FP_CONTRACT ON\n"
+    } else {
+        "#pragma OPENCL FP_CONTRACT OFF\n"
+    };
+    text += &context.types.definitions();
+    text + &functions.concat()
+}

@@ -134,10 +134,10 @@ impl Writer<'_, '_> {
             types.push(ty);
             parameters.push(Instruction::new(S::FunctionParameter, Some(ty), Some(id), vec![]));
         }
-        let control = if self.function.no_inline {
-            FunctionControl::DONT_INLINE
-        } else {
-            FunctionControl::NONE
+        let control = match self.function.no_inline {
+            true => FunctionControl::DONT_INLINE,
+            false if self.context.called_once.contains(&self.id) => FunctionControl::INLINE,
+            false => FunctionControl::NONE,
         };
         let id = self.context.functions[self.id.0 as usize];
         let mut output = self.context.declarations.function(id, &types, control);

@@ -6,12 +6,13 @@ mod declarations;
 mod function;
 mod operations;
 
-use crate::analysis::spaces::Spaces;
-use crate::ir::{Module, Op, Terminator};
+use crate::analysis::{calls, spaces::Spaces};
+use crate::ir::{FunctionId, Module, Op, Terminator};
 use declarations::Declarations;
 use rspirv::binary::Assemble;
 use rspirv::dr::{self, Operand};
 use rspirv::spirv::{Capability, ExecutionMode, ExecutionModel, Op as S, Word};
+use std::collections::BTreeSet;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Reader {
@@ -28,6 +29,7 @@ struct Context<'a> {
     reader: Reader,
     spaces: Spaces,
     functions: Vec<Word>,
+    called_once: BTreeSet<FunctionId>,
     declarations: Declarations,
 }
 
@@ -57,7 +59,14 @@ fn write(mut module: Module, reader: Reader) -> Vec<u32> {
     let mut declarations = Declarations::new();
     let functions = module.functions.iter().map(|_| declarations.id()).collect();
     let spaces = Spaces::infer(&module);
-    let mut context = Context { module: &module, reader, spaces, functions, declarations };
+    let mut context = Context {
+        module: &module,
+        reader,
+        spaces,
+        functions,
+        called_once: calls::called_once(&module),
+        declarations,
+    };
     let bodies: Vec<_> =
         module.function_ids().map(|id| function::write(&mut context, id)).collect();
     context.declare_entry_points();

@@ -1,0 +1,114 @@
+//! Which blocks of the kernel the threads of a thread block may reach apart.
+
+use super::flow::{Dominators, Graph};
+use super::spaces::{Memories, Spaces};
+use crate::ir::{BlockId, Function, FunctionId, Instruction, Intrinsic, Module, Op, Value};
+
+pub(crate) struct Divergence {
+    blocks: Vec<bool>,
+    values: Vec<bool>,
+}
+
+impl Divergence {
+    /// Among all the threads that started.
+    pub fn of_all_threads(module: &Module, spaces: &Spaces) -> Self {
+        Self::find(module.kernel(), spaces, &Graph::of(module.kernel()))
+    }
+
+    /// Among the threads that may still reach a collective operation. The others only finish.
+    pub fn of_remaining_threads(module: &Module, spaces: &Spaces) -> Self {
+        let kernel = module.kernel();
+        let remains = reaches_collective(kernel);
+        let mut successors = Graph::of(kernel).successors;
+        successors.iter_mut().for_each(|targets| targets.retain(|it| remains[it.index()]));
+        Self::find(kernel, spaces, &Graph::new(successors, BlockId::ENTRY))
+    }
+
+    pub fn is_divergent(&self, block: BlockId) -> bool {
+        self.blocks[block.index()]
+    }
+
+    pub fn varies(&self, value: Value) -> bool {
+        value.local().is_some_and(|id| self.values[id.0 as usize])
+    }
+
+    /// Everything between a branch that threads take differently and the block where its paths
+    /// must meet is divergent, and so is every value made there or chosen at the meeting.
+    fn find(kernel: &Function, spaces: &Spaces, graph: &Graph) -> Self {
+        let meetings = Dominators::new(&graph.reversed());
+        let mut found = Self {
+            blocks: vec![false; kernel.blocks.len()],
+            values: vec![false; kernel.value_types.len()],
+        };
+        // One more, for the exit.
+        let mut is_meeting = vec![false; kernel.blocks.len() + 1];
+        let mut changed = true;
+        while std::mem::take(&mut changed) {
+            for &block in &graph.order {
+                for instruction in &kernel[block].instructions {
+                    let varies = found.is_divergent(block)
+                        || instruction.is_phi() && is_meeting[block.index()]
+                        || differs_by_itself(instruction, spaces)
+                        || instruction.intrinsic() != Some(Intrinsic::BarrierCount)
+                            && instruction.operands.iter().any(|it| found.varies(*it));
+                    if let Some(result) = instruction.result.filter(|_| varies) {
+                        changed |= !std::mem::replace(&mut found.values[result.0 as usize], true);
+                    }
+                }
+                let mut pending = graph.successors[block.index()].clone();
+                if pending.len() < 2
+                    || !kernel[block].terminator.operand().is_some_and(|it| found.varies(it))
+                {
+                    continue;
+                }
+                let meeting = meetings.immediate(block);
+                meeting.iter().for_each(|it| {
+                    changed |= !std::mem::replace(&mut is_meeting[it.index()], true)
+                });
+                let mut seen = std::collections::HashSet::new();
+                while let Some(next) = pending.pop() {
+                    if Some(next) != meeting && seen.insert(next) {
+                        changed |= !std::mem::replace(&mut found.blocks[next.index()], true);
+                        pending.extend(&graph.successors[next.index()]);
+                    }
+                }
+            }
+        }
+        found
+    }
+}
+
+fn differs_by_itself(instruction: &Instruction, spaces: &Spaces) -> bool {
+    use Intrinsic::{BarrierCount, BlockIndex, BlockSize, FloatToHalf, GridSize, HalfToFloat};
+    match instruction.op {
+        // Threads that read different values from one address would be in a race.
+        Op::Load { volatile, .. } => {
+            volatile
+                || spaces
+                    .memories(FunctionId(0), instruction.operands[0])
+                    .contains(Memories::PRIVATE)
+        }
+        Op::Intrinsic(intrinsic) => !matches!(
+            intrinsic,
+            BlockIndex | BlockSize | GridSize | BarrierCount | HalfToFloat | FloatToHalf
+        ),
+        Op::Allocate(_) | Op::Atomic { .. } | Op::Call(_) | Op::Assembly { .. } => true,
+        _ => false,
+    }
+}
+
+/// For each block, whether a barrier or warp operation is in it or can follow it.
+pub(crate) fn reaches_collective(kernel: &Function) -> Vec<bool> {
+    let graph = Graph::of(kernel);
+    let mut reaches = vec![false; kernel.blocks.len()];
+    let mut pending: Vec<_> = kernel
+        .block_ids()
+        .filter(|it| kernel[*it].instructions.iter().any(Instruction::is_collective))
+        .collect();
+    while let Some(block) = pending.pop() {
+        if !std::mem::replace(&mut reaches[block.index()], true) {
+            pending.extend(&graph.predecessors[block.index()]);
+        }
+    }
+    reaches
+}

@@ -1,0 +1,241 @@
+//! Instructions.
+
+use super::function::Writer;
+use super::types::{plain, signed};
+use crate::analysis::spaces::Space;
+use crate::ir::{
+    Conversion, FloatOp, FloatTest, Instruction, IntOp, IntTest, Intrinsic, MathOp, Op, Type,
+    Value, ValueId,
+};
+
+pub(super) const ALL_MEMORY: &str = "CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE";
+
+impl Writer<'_, '_> {
+    pub fn instruction(&mut self, instruction: &Instruction) {
+        let (operands, result) = (&instruction.operands[..], instruction.result);
+        let expression = match &instruction.op {
+            Op::Allocate(_) => return,
+            Op::Assembly { text, pure } => return self.assembly(text, *pure, operands, result),
+            Op::Atomic { op, ordering, scope } => {
+                self.atomic(*op, *ordering, *scope, operands, result)
+            }
+            Op::Fence { ordering, scope } => self.fence(*ordering, *scope),
+            Op::Store { align, volatile } => {
+                let space = self.context.spaces.portable(self.id, operands[1]);
+                let place = self.place(
+                    operands[0],
+                    self.function.type_of(operands[1]),
+                    space,
+                    *align,
+                    *volatile,
+                );
+                format!("{place} = {}", self.operand_in(operands[1], space))
+            }
+            Op::Call(callee) => {
+                let parameters = self.context.module[*callee].parameters.iter();
+                let spaces =
+                    parameters.map(|parameter| self.context.spaces.of(*callee, parameter.id));
+                let arguments: Vec<_> = operands
+                    .iter()
+                    .zip(spaces)
+                    .map(|(it, space)| self.operand_in(*it, space))
+                    .collect();
+                format!("function{}({})", callee.0, arguments.join(", "))
+            }
+            Op::Intrinsic(Intrinsic::Barrier) => format!("barrier({ALL_MEMORY})"),
+            Op::SubgroupBarrier => format!("sub_group_barrier({ALL_MEMORY})"),
+            op => self.expression(op, operands, result.expect("verified code names its results")),
+        };
+        let target = result.map(|id| format!("{} = ", self.operand(id))).unwrap_or_default();
+        self.line(format!("{target}{expression};"));
+    }
+
+    fn place(
+        &mut self,
+        address: Value,
+        ty: Type,
+        space: Space,
+        align: u32,
+        volatile: bool,
+    ) -> String {
+        let qualifier = self.context.types.qualifier(self.space(address));
+        let name = self.context.types.in_memory(ty, space, align);
+        format!(
+            "*({}{qualifier}{name}*){}",
+            if volatile { "volatile " } else { "" },
+            self.operand(address)
+        )
+    }
+
+    fn expression(&mut self, op: &Op, operands: &[Value], result: ValueId) -> String {
+        let names: Vec<_> = operands.iter().map(|it| self.operand(*it)).collect();
+        let (from, to) = (self.function.type_of(operands[0]), self.function.type_of(result));
+        match (op, &names[..]) {
+            (Op::Phi(_), _) => format!("{}_next", self.operand(result)),
+            (Op::Int { op, no_signed_wrap }, [a, b]) => integer(*op, *no_signed_wrap, to, a, b),
+            (Op::Float { op, .. }, [a, b]) => match op {
+                FloatOp::Add => format!("{a} + {b}"),
+                FloatOp::Sub => format!("{a} - {b}"),
+                FloatOp::Mul => format!("{a} * {b}"),
+                FloatOp::Div => format!("{a} / {b}"),
+            },
+            (Op::Negate, [a]) => format!("-{a}"),
+            (Op::IntCompare(test), _) if from == Type::Ptr => {
+                let space = self.context.spaces.common(self.id, operands[0], operands[1]);
+                compare(
+                    *test,
+                    from,
+                    &self.operand_in(operands[0], space),
+                    &self.operand_in(operands[1], space),
+                )
+            }
+            (Op::IntCompare(test), [a, b]) => compare(*test, from, a, b),
+            (Op::FloatCompare(test), [a, b]) => match test {
+                FloatTest::Eq => format!("{a} == {b}"),
+                FloatTest::Ne => format!("({a} < {b}) | ({a} > {b})"),
+                FloatTest::Lt => format!("{a} < {b}"),
+                FloatTest::Le => format!("{a} <= {b}"),
+                FloatTest::Ordered => format!("({a} == {a}) & ({b} == {b})"),
+            },
+            (Op::Convert(Conversion::PointerToInt), _) => {
+                format!(
+                    "(ulong){}",
+                    self.operand_in(
+                        operands[0],
+                        self.context.spaces.portable(self.id, operands[0])
+                    )
+                )
+            }
+            (Op::Convert(Conversion::IntToPointer) | Op::GlobalPointer, [a]) => {
+                format!("({}){a}", self.type_name(result))
+            }
+            (Op::Convert(Conversion::Bitcast), [a]) => format!("as_{}({a})", plain(to)),
+            (Op::Convert(Conversion::SignExtend | Conversion::SignedToFloat), [a]) => {
+                format!("({})({}){a}", plain(to), signed(from))
+            }
+            (Op::Convert(Conversion::FloatToSigned), [a]) => {
+                format!("({})({}){a}", plain(to), signed(to))
+            }
+            (Op::Convert(_), [a]) => format!("({}){a}", plain(to)),
+            (Op::Select, [condition, ..]) => {
+                let [a, b] =
+                    [1, 2].map(|index| self.operand_in(operands[index], self.space(result)));
+                format!("{condition} ? {a} : {b}")
+            }
+            (Op::Offset, [pointer, bytes]) => format!("{pointer} + (long){bytes}"),
+            (Op::Load { align, volatile }, _) => {
+                self.place(operands[0], to, self.space(result), *align, *volatile)
+            }
+            (Op::Extract(lane), [vector]) => format!("{vector}.s{lane:x}"),
+            (Op::Construct, lanes) => format!("({})({})", plain(to), lanes.join(", ")),
+            (Op::Math(op), arguments) => math(*op, from, arguments),
+            (Op::Intrinsic(Intrinsic::ThreadIndex), [axis]) => {
+                format!("(uint)get_local_id({axis})")
+            }
+            (Op::Intrinsic(Intrinsic::BlockIndex), [axis]) => format!("(uint)get_group_id({axis})"),
+            (Op::Intrinsic(Intrinsic::BlockSize), [axis]) => {
+                format!("(uint)get_local_size({axis})")
+            }
+            (Op::Intrinsic(Intrinsic::GridSize), [axis]) => format!("(uint)get_num_groups({axis})"),
+            (Op::SubgroupShuffle, [value, lane]) => format!("sub_group_shuffle({value}, {lane})"),
+            (Op::SubgroupBallot, [predicate]) => format!("sub_group_ballot({predicate}).x"),
+            _ => unreachable!("{op:?} has no OpenCL C form, and lowering leaves none"),
+        }
+    }
+
+    /// `{space}` in the text becomes the state space of the first operand, a pointer.
+    fn assembly(&mut self, text: &str, pure: bool, operands: &[Value], result: Option<ValueId>) {
+        let space = operands.first().map_or(Space::Generic, |pointer| self.atomic_space(*pointer));
+        let text = text.replace(
+            "{space}",
+            match space {
+                Space::Global => ".global",
+                Space::Local => ".shared",
+                Space::Private | Space::Generic => "",
+            },
+        );
+        let bind = |prefix: &str, value: Value| match self.function.type_of(value) {
+            Type::Ptr => format!("\"l\"((ulong){})", self.operand_in(value, space)),
+            ty => format!("\"{prefix}{}\"({})", constraint(ty), self.operand(value)),
+        };
+        let output = result.map(|id| bind("=", id.into())).unwrap_or_default();
+        let inputs = operands.iter().map(|it| bind("", *it)).collect::<Vec<_>>().join(", ");
+        self.line(match pure {
+            true => format!("__asm__(\"{text}\" : {output} : {inputs});"),
+            false => {
+                format!("__asm__ __volatile__(\"{text}\" : {output} : {inputs} : \"memory\");")
+            }
+        });
+    }
+}
+
+fn constraint(ty: Type) -> char {
+    match ty {
+        Type::I16 => 'h',
+        Type::I64 => 'l',
+        Type::F32 => 'f',
+        Type::F64 => 'd',
+        _ => 'r',
+    }
+}
+
+fn integer(op: IntOp, no_signed_wrap: bool, ty: Type, a: &str, b: &str) -> String {
+    let is_narrow = ty.bits() < 32;
+    // Signed arithmetic is the only way to tell the driver that an index does not wrap.
+    let no_wrap = no_signed_wrap && !is_narrow;
+    let (symbol, is_signed) = match op {
+        IntOp::Add => ("+", no_wrap),
+        IntOp::Sub => ("-", no_wrap),
+        IntOp::Mul => ("*", no_wrap),
+        IntOp::UDiv | IntOp::SDiv => ("/", op == IntOp::SDiv),
+        IntOp::URem | IntOp::SRem => ("%", op == IntOp::SRem),
+        IntOp::Shl if no_wrap && let Some(factor) = shift_factor(ty, b) => {
+            return integer(IntOp::Mul, true, ty, a, &factor);
+        }
+        IntOp::Shl => ("<<", false),
+        IntOp::LShr | IntOp::AShr => (">>", op == IntOp::AShr),
+        IntOp::And => ("&", false),
+        IntOp::Or => ("|", false),
+        IntOp::Xor => ("^", false),
+    };
+    let (own, signed) = (plain(ty), if is_signed { signed(ty) } else { String::new() });
+    match is_signed {
+        true => format!("({own})(({signed}){a} {symbol} ({signed}){b})"),
+        // C would promote to int, where a product can overflow.
+        false if is_narrow && ty != Type::Bool => format!("({own})((uint){a} {symbol} (uint){b})"),
+        false => format!("{a} {symbol} {b}"),
+    }
+}
+
+/// The multiplier that equals a left shift by a literal: a shift in C cannot promise not to wrap.
+fn shift_factor(ty: Type, amount: &str) -> Option<String> {
+    let amount: u32 = amount.trim_end_matches(['u', 'l']).parse().ok()?;
+    (amount < ty.bits() - 1).then(|| format!("{}l", 1u64 << amount))
+}
+
+fn compare(test: IntTest, ty: Type, a: &str, b: &str) -> String {
+    match test {
+        IntTest::Eq => format!("{a} == {b}"),
+        IntTest::Ne => format!("{a} != {b}"),
+        IntTest::ULt => format!("{a} < {b}"),
+        IntTest::ULe => format!("{a} <= {b}"),
+        IntTest::SLt => format!("({0}){a} < ({0}){b}", signed(ty)),
+        IntTest::SLe => format!("({0}){a} <= ({0}){b}", signed(ty)),
+    }
+}
+
+/// Overloads pick the sign, so the names lose their `s_` or `u_`.
+fn math(op: MathOp, ty: Type, arguments: &[String]) -> String {
+    let cast = |index: usize| match op {
+        MathOp::ldexp | MathOp::pown if index == 1 => "(int)".into(),
+        _ if op.name().starts_with("s_") => format!("({})", signed(ty)),
+        _ => String::new(),
+    };
+    let arguments: Vec<_> =
+        arguments.iter().enumerate().map(|(index, it)| cast(index) + it).collect();
+    format!(
+        "{}({})",
+        op.name().trim_start_matches("s_").trim_start_matches("u_"),
+        arguments.join(", ")
+    )
+}

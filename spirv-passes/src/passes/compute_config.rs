@@ -1,0 +1,93 @@
+//! Applies the kernel's [`MathConfig`] to its arithmetic. Build options do the rest.
+
+use crate::ir::{
+    Builder, FloatOp, Function, Instruction, MathOp, Module, Op, Rewrite, Type, Value, ValueId,
+};
+use crate::{MathConfig, Target};
+use std::collections::HashMap;
+
+pub(crate) fn run(module: &mut Module, math: MathConfig, target: &Target) {
+    for function in &mut module.functions {
+        for instruction in function.instructions_mut() {
+            if let Op::Float { contract, .. } = &mut instruction.op {
+                *contract &= math.contract;
+            }
+        }
+        if math.approximate {
+            function.rewrite(|b, instruction| approximate(b, instruction, math));
+        }
+        if target.is_nvidia() {
+            function.rewrite(|b, instruction| forbid_fusing(b, instruction, math));
+        } else {
+            fuse(function);
+        }
+    }
+}
+
+fn approximate(b: &mut Builder, instruction: &Instruction, math: MathConfig) -> Rewrite {
+    let native = match instruction.op {
+        _ if instruction.result.is_none_or(|id| b.type_of(id.into()) != Type::F32) => {
+            return Rewrite::Keep;
+        }
+        Op::Float { op: FloatOp::Div, .. } if !math.exact_divide_sqrt => MathOp::native_divide,
+        Op::Math(MathOp::sqrt) if !math.exact_divide_sqrt => MathOp::native_sqrt,
+        Op::Math(MathOp::rsqrt) => MathOp::native_rsqrt,
+        Op::Math(MathOp::sin) => MathOp::native_sin,
+        Op::Math(MathOp::cos) => MathOp::native_cos,
+        Op::Math(MathOp::tan) => MathOp::native_tan,
+        Op::Math(MathOp::exp) => MathOp::native_exp,
+        Op::Math(MathOp::exp2) => MathOp::native_exp2,
+        Op::Math(MathOp::exp10) => MathOp::native_exp10,
+        Op::Math(MathOp::log) => MathOp::native_log,
+        Op::Math(MathOp::log2) => MathOp::native_log2,
+        Op::Math(MathOp::log10) => MathOp::native_log10,
+        _ => return Rewrite::Keep,
+    };
+    Rewrite::Replace(b.math(native, &instruction.operands))
+}
+
+/// NVIDIA's compiler fuses across statements, but never an instruction that names its rounding.
+fn forbid_fusing(b: &mut Builder, instruction: &Instruction, math: MathConfig) -> Rewrite {
+    let name = match instruction.op {
+        Op::Float { op: FloatOp::Add, contract: false } => "add",
+        Op::Float { op: FloatOp::Sub, contract: false } => "sub",
+        Op::Float { op: FloatOp::Mul, contract: false } => "mul",
+        _ => return Rewrite::Keep,
+    };
+    let ty = b.type_of(instruction.operands[0]);
+    let flush = if math.flush_denormals && ty == Type::F32 { ".ftz" } else { "" };
+    Rewrite::Replace(b.ptx(format!("{name}.rn{flush}.{ty} %0, %1, %2;"), &instruction.operands, ty))
+}
+
+/// Fusing here, rather than in each driver, gives them all the same answer.
+fn fuse(function: &mut Function) {
+    let is_fusable_sum = |it: &Instruction| {
+        matches!(it.op, Op::Float { op: FloatOp::Add | FloatOp::Sub, contract: true })
+    };
+    let mut products: HashMap<ValueId, Vec<Value>> = (function.instructions())
+        .filter(|it| it.op == Op::Float { op: FloatOp::Mul, contract: true })
+        .filter_map(|it| Some((it.result?, it.operands.clone())))
+        .collect();
+    let other_uses = function
+        .instructions()
+        .filter(|it| !is_fusable_sum(it))
+        .flat_map(|it| it.operands.iter().copied());
+    let other_uses =
+        other_uses.chain(function.blocks.iter().filter_map(|it| it.terminator.operand()));
+    other_uses.filter_map(Value::local).for_each(|id| _ = products.remove(&id));
+
+    function.rewrite(|b, instruction| {
+        if !is_fusable_sum(instruction) {
+            return Rewrite::Keep;
+        }
+        let factors =
+            |side: usize| Some((side, products.get(&instruction.operands[side].local()?)?));
+        let Some((side, factors)) = factors(0).or(factors(1)) else { return Rewrite::Keep };
+        let mut operands = [factors[0], factors[1], instruction.operands[1 - side]];
+        if matches!(instruction.op, Op::Float { op: FloatOp::Sub, .. }) {
+            let negated = &mut operands[if side == 0 { 2 } else { 0 }];
+            *negated = b.value(Op::Negate, &[*negated], b.type_of(*negated));
+        }
+        Rewrite::Replace(b.math(MathOp::fma, &operands))
+    });
+}

@@ -1,0 +1,63 @@
+//! Inlines into the kernel every function that later passes must see whole: those in which a
+//! thread meets other threads, waits for them, ends, or asks where a pointer points.
+
+use crate::analysis::{calls, spaces::Spaces, waits::Waits};
+use crate::ir::{BlockId, Builder, Function, Intrinsic, Module, Op, Rewrite, Terminator, Value};
+use crate::{LowerError, Target};
+
+/// Nested calls can multiply a function without bound.
+const MAX_VALUES: usize = 1 << 21;
+
+pub(crate) fn run(module: &mut Module, target: &Target) -> Result<(), LowerError> {
+    let wanted = find_wanted(module, target);
+    for id in calls::bottom_up(module) {
+        let inlined = calls::callees(&module[id]).filter(|callee| wanted[callee.0 as usize]);
+        let values: usize = inlined
+            .map(|callee| module[callee].value_types.len() + module[callee].instructions().count())
+            .sum();
+        if values > MAX_VALUES {
+            return Err(LowerError::Unsupported(format!(
+                "barriers, warp operations or assertions in calls that expand to over {MAX_VALUES} instructions"
+            )));
+        }
+        let mut caller = std::mem::replace(&mut module[id], Function::new("", None));
+        caller.rewrite(|b, instruction| match instruction.op {
+            Op::Call(callee) if wanted[callee.0 as usize] => {
+                expand(b, &module[callee], &instruction.operands).into()
+            }
+            _ => Rewrite::Keep,
+        });
+        module[id] = caller;
+    }
+    Ok(())
+}
+
+fn find_wanted(module: &Module, target: &Target) -> Vec<bool> {
+    // The answer may be any function's private variable.
+    if module.uses(Intrinsic::AddressSpace) {
+        return vec![true; module.functions.len()];
+    }
+    let spaces = Spaces::infer(module);
+    let waits = Waits::new(module, &spaces);
+    calls::reaching(module, |id| {
+        let traps = module[id].instructions().any(|it| it.intrinsic() == Some(Intrinsic::Trap));
+        module[id].instructions().any(|it| it.is_collective())
+            || !target.is_nvidia()
+                && (traps || waits.has_lock_step(id) || !waits.waiting_loops(id).is_empty())
+    })
+}
+
+fn expand(b: &mut Builder, callee: &Function, arguments: &[Value]) -> Option<Value> {
+    let entry = b.function.append_body(callee, arguments);
+    b.terminate(Terminator::Jump(entry));
+    b.block = b.function.add_block();
+    let (mut sources, mut results) = (Vec::new(), Vec::new());
+    for block in (entry.0..b.block.0).map(BlockId) {
+        if let Terminator::Return(result) = b.function[block].terminator {
+            b.function[block].terminator = Terminator::Jump(b.block);
+            sources.push(block);
+            results.extend(result);
+        }
+    }
+    callee.result.map(|ty| b.value(Op::Phi(sources), &results, ty))
+}
