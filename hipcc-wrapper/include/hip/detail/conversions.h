@@ -7,14 +7,6 @@
 
 namespace __rosehip {
 
-template <class _Integer, class _Real>
-__ROSEHIP_DEVICE _Integer __to_integer(_Real __x, __rounding __mode) {
-  return __saturate<_Integer>(__mode == __rounding::__rn   ? __cl_rint(__x)
-                              : __mode == __rounding::__ru ? __cl_ceil(__x)
-                              : __mode == __rounding::__rd ? __cl_floor(__x)
-                                                           : __x);
-}
-
 template <class _Real, class _Integer>
 __ROSEHIP_DEVICE _Real __to_real(_Integer __x, __rounding __mode) {
   if (__mode == __rounding::__rn)

@@ -20,8 +20,8 @@ using __promoted =
   }
 #define __ROSEHIP_FORMS(_Result, _Name, _Parameters, ...)                                          \
   __ROSEHIP_FORM(float, _Result, _Name##f, _Parameters, __VA_ARGS__)                               \
-  __ROSEHIP_FORM(float, _Result, _Name, _Parameters, __VA_ARGS__)                                  \
-  __ROSEHIP_FORM(double, _Result, _Name, _Parameters, __VA_ARGS__)
+  __ROSEHIP_FLOAT_OVERLOAD __ROSEHIP_FORM(float, _Result, _Name, _Parameters, __VA_ARGS__)         \
+      __ROSEHIP_FORM(double, _Result, _Name, _Parameters, __VA_ARGS__)
 
 // Results and parameter lists for those macros.
 #define __ROSEHIP_REAL(_Real) _Real
@@ -78,6 +78,8 @@ using __promoted =
   __ROSEHIP_DRIVER(__ROSEHIP_REAL, _Name, __ROSEHIP_XY)                                            \
   __ROSEHIP_BINARY(_Name, __rosehip::__cl_##_Name(__x, __y))
 
+#define __ROSEHIP_FLOAT_OVERLOAD
+
 __ROSEHIP_DRIVER_UNARY(acos)
 __ROSEHIP_DRIVER_UNARY(acosh)
 __ROSEHIP_DRIVER_UNARY(asin)
@@ -88,11 +90,9 @@ __ROSEHIP_DRIVER_UNARY(cbrt)
 __ROSEHIP_DRIVER_UNARY(ceil)
 __ROSEHIP_DRIVER_UNARY(cos)
 __ROSEHIP_DRIVER_UNARY(cosh)
-__ROSEHIP_DRIVER_UNARY(cospi)
 __ROSEHIP_DRIVER_UNARY(erf)
 __ROSEHIP_DRIVER_UNARY(erfc)
 __ROSEHIP_DRIVER_UNARY(exp)
-__ROSEHIP_DRIVER_UNARY(exp10)
 __ROSEHIP_DRIVER_UNARY(exp2)
 __ROSEHIP_DRIVER_UNARY(expm1)
 __ROSEHIP_DRIVER_UNARY(floor)
@@ -104,10 +104,8 @@ __ROSEHIP_DRIVER_UNARY(log2)
 __ROSEHIP_DRIVER_UNARY(logb)
 __ROSEHIP_DRIVER_UNARY(rint)
 __ROSEHIP_DRIVER_UNARY(round)
-__ROSEHIP_DRIVER_UNARY(rsqrt)
 __ROSEHIP_DRIVER_UNARY(sin)
 __ROSEHIP_DRIVER_UNARY(sinh)
-__ROSEHIP_DRIVER_UNARY(sinpi)
 __ROSEHIP_DRIVER_UNARY(sqrt)
 __ROSEHIP_DRIVER_UNARY(tan)
 __ROSEHIP_DRIVER_UNARY(tanh)
@@ -139,10 +137,10 @@ __ROSEHIP_DEVICE __rosehip::__promoted<double, _A, _B, _C> fma(_A __x, _B __y, _
 #define __ROSEHIP_POWER(_Function, _Exponent)                                                      \
   __builtin_constant_p(_Exponent) && _Exponent == 2 ? __x *__x : _Function(__x, _Exponent)
 __ROSEHIP_BINARY(pow, __ROSEHIP_POWER(__rosehip::__cl_pow, __y))
-__ROSEHIP_FORMS(__ROSEHIP_REAL, powi, __ROSEHIP_XN, __ROSEHIP_POWER(__rosehip::__cl_pown, __n))
+__ROSEHIP_FORM(float, __ROSEHIP_REAL, pow, __ROSEHIP_XN, __ROSEHIP_POWER(__rosehip::__cl_pown, __n))
+__ROSEHIP_FORM(double, __ROSEHIP_REAL, pow, __ROSEHIP_XN,
+               __ROSEHIP_POWER(__rosehip::__cl_pown, __n))
 #undef __ROSEHIP_POWER
-__ROSEHIP_DEVICE float pow(float __x, int __n) { return ::powi(__x, __n); }
-__ROSEHIP_DEVICE double pow(double __x, int __n) { return ::powi(__x, __n); }
 
 __ROSEHIP_DEVICE int abs(int __x) { return __builtin_elementwise_abs(__x); }
 __ROSEHIP_DEVICE long abs(long __x) { return __builtin_elementwise_abs(__x); }
@@ -153,3 +151,18 @@ __ROSEHIP_DEVICE long labs(long __x) { return ::abs(__x); }
 __ROSEHIP_DEVICE long long llabs(long long __x) { return ::abs(__x); }
 
 #include <hip/detail/math_parts.h>
+
+// From here on the functions are not in <cmath>. ROCm has no float overloads of them, so a
+// program's own must win.
+#undef __ROSEHIP_FLOAT_OVERLOAD
+#define __ROSEHIP_FLOAT_OVERLOAD template <class = void>
+
+__ROSEHIP_DRIVER_UNARY(cospi)
+__ROSEHIP_DRIVER_UNARY(exp10)
+__ROSEHIP_DRIVER_UNARY(rsqrt)
+__ROSEHIP_DRIVER_UNARY(sinpi)
+__ROSEHIP_FORMS(__ROSEHIP_REAL, powi, __ROSEHIP_XN, ::pow(__x, __n))
+__ROSEHIP_FORMS(__ROSEHIP_VOID, sincos, __ROSEHIP_X_PAIR,
+                void((*__sine = ::sin(__x), *__cosine = ::cos(__x))))
+__ROSEHIP_FORMS(__ROSEHIP_VOID, sincospi, __ROSEHIP_X_PAIR,
+                void((*__sine = ::sinpi(__x), *__cosine = ::cospi(__x))))

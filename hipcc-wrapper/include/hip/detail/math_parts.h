@@ -46,17 +46,6 @@ __ROSEHIP_C_NAME(__signbit, signbit)
 
 namespace __rosehip {
 
-// Converts toward zero. Unlike a cast, it is defined out of range: it saturates, and a NaN gives 0.
-template <class _Integer, class _Real> __ROSEHIP_ANYWHERE _Integer __saturate(_Real __x) {
-  constexpr bool __is_signed_type = _Integer(-1) < _Integer(1);
-  constexpr _Integer __most = _Integer(~0ull >> (64 - 8 * sizeof(_Integer) + __is_signed_type));
-  constexpr _Integer __least = _Integer(~__most);
-  return __x >= _Real(__most)    ? __most
-         : __x > _Real(__least)  ? static_cast<_Integer>(__x)
-         : __x <= _Real(__least) ? __least
-                                 : _Integer(0);
-}
-
 template <class _Real> __ROSEHIP_DEVICE _Real __fraction(_Real __x, int *__exponent) {
   *__exponent = __x != 0 && ::isfinite(__x) ? __cl_ilogb(__x) + 1 : 0;
   return __cl_ldexp(__x, -*__exponent);
@@ -116,10 +105,6 @@ __ROSEHIP_FORMS(__ROSEHIP_REAL, scalbln, __ROSEHIP_X_LONG,
 __ROSEHIP_FORMS(__ROSEHIP_REAL, frexp, __ROSEHIP_X_EXPONENT, __rosehip::__fraction(__x, __n))
 __ROSEHIP_FORMS(__ROSEHIP_REAL, modf, __ROSEHIP_X_WHOLE, __rosehip::__split(__x, __whole))
 __ROSEHIP_FORMS(__ROSEHIP_REAL, remquo, __ROSEHIP_XY_QUOTIENT, __rosehip::__divide(__x, __y, __n))
-__ROSEHIP_FORMS(__ROSEHIP_VOID, sincos, __ROSEHIP_X_PAIR,
-                void((*__sine = ::sin(__x), *__cosine = ::cos(__x))))
-__ROSEHIP_FORMS(__ROSEHIP_VOID, sincospi, __ROSEHIP_X_PAIR,
-                void((*__sine = ::sinpi(__x), *__cosine = ::cospi(__x))))
 __ROSEHIP_PROMOTE_1(int, ilogb)
 __ROSEHIP_PROMOTE_FIRST(ldexp, int)
 __ROSEHIP_PROMOTE_FIRST(scalbn, int)

@@ -95,6 +95,29 @@ __ROSEHIP_ANYWHERE typename _To::__bits __repack(__u64 __bits, __rounding __mode
   return static_cast<typename _To::__bits>((__bits != __magnitude) * _To::__sign | __special);
 }
 
+// Converts toward zero. Unlike a cast, it is defined out of range: it saturates, and a NaN gives 0.
+template <class _Integer, class _Real> __ROSEHIP_ANYWHERE _Integer __saturate(_Real __x) {
+  constexpr bool __is_signed_type = _Integer(-1) < _Integer(1);
+  constexpr _Integer __most = _Integer(~0ull >> (64 - 8 * sizeof(_Integer) + __is_signed_type));
+  constexpr _Integer __least = _Integer(~__most);
+  return __x >= _Real(__most)    ? __most
+         : __x > _Real(__least)  ? static_cast<_Integer>(__x)
+         : __x <= _Real(__least) ? __least
+                                 : _Integer(0);
+}
+
+#define __ROSEHIP_TO_INTEGER(_Real, _Suffix)                                                       \
+  template <class _Integer>                                                                        \
+  __ROSEHIP_ANYWHERE _Integer __to_integer(_Real __x, __rounding __mode) {                         \
+    return __saturate<_Integer>(__mode == __rounding::__rn   ? __builtin_rint##_Suffix(__x)        \
+                                : __mode == __rounding::__ru ? __builtin_ceil##_Suffix(__x)        \
+                                : __mode == __rounding::__rd ? __builtin_floor##_Suffix(__x)       \
+                                                             : __x);                               \
+  }
+__ROSEHIP_TO_INTEGER(float, f)
+__ROSEHIP_TO_INTEGER(double, )
+#undef __ROSEHIP_TO_INTEGER
+
 // What `__a + __b` lost when it was rounded to `__sum` (Dekker's method).
 template <class _Real> __ROSEHIP_ANYWHERE _Real __sum_error(_Real __a, _Real __b, _Real __sum) {
   return (__a < 0 ? -__a : __a) < (__b < 0 ? -__b : __b) ? __a - (__sum - __b)
