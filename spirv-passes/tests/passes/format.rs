@@ -1,0 +1,101 @@
+//! The stored format: what is written is read back, and damage gets an error.
+
+use crate::harness::{NVIDIA, POCL_3, bundle, lower_with, target};
+use crate::kernels;
+use spirv_passes::{CodeObject, Driver, FormatError, Route};
+
+const HEADER_BYTES: usize = 48;
+
+fn header_of(bundle: &[u8]) -> usize {
+    bundle.windows(8).position(|it| it == b"ROSEHIP\0").unwrap()
+}
+
+#[test]
+fn a_slice_that_is_stored_again_reads_the_same() {
+    for module in kernels::all() {
+        let first = CodeObject::parse(&bundle(&module)).unwrap().slice("kernel").unwrap();
+        let second = CodeObject::parse(&bundle(&first)).unwrap().slice("kernel").unwrap();
+        assert_eq!(first.to_string(), second.to_string());
+        assert_eq!(first.instructions().count(), module.instructions().count());
+    }
+}
+
+#[test]
+fn a_slice_holds_only_what_its_kernel_reaches() {
+    let mut module = kernels::variables();
+    let mut other = kernels::flag().functions.remove(0);
+    other.name = "other".into();
+    module.add_function(other);
+    let object = CodeObject::parse(&bundle(&module)).unwrap();
+    let sizes = ["kernel", "other"]
+        .map(|name| object.slice(name).unwrap())
+        .map(|it| (it.functions.len(), it.globals.len()));
+    assert_eq!(sizes, [(2, 2), (1, 0)]);
+}
+
+#[test]
+fn the_variable_image_has_its_data_and_relocations() {
+    let object = CodeObject::parse(&bundle(&kernels::variables())).unwrap();
+    assert_eq!(object.variable_block().offsets, [16, 0]);
+    let image = object.variable_image(0x1000);
+    assert_eq!((&image[..4], image[16]), (&[1, 2, 3, 0][..], 40));
+    assert_eq!(image[24..], 0x1004u64.to_le_bytes());
+}
+
+#[test]
+fn every_cut_and_every_changed_byte_is_an_error() {
+    let whole = bundle(&kernels::variables());
+    for length in 0..whole.len() {
+        assert!(CodeObject::parse(&whole[..length]).is_err(), "cut to {length}");
+    }
+    for index in header_of(&whole)..whole.len() {
+        let mut changed = whole.clone();
+        changed[index] ^= 0x10;
+        assert!(CodeObject::parse(&changed).is_err(), "changed at {index}");
+    }
+}
+
+#[test]
+fn other_compilers_and_later_versions_are_named() {
+    let mut later = bundle(&kernels::flag());
+    let version = header_of(&later) + 8;
+    later[version] = 2;
+    assert_eq!(CodeObject::parse(&later).unwrap_err(), FormatError::NewerVersion(2));
+
+    let mut foreign = bundle(&kernels::flag());
+    let id = foreign.windows(7).position(|it| it == b"rosehip").unwrap();
+    foreign[id..id + 7].copy_from_slice(b"gfx1100");
+    let message = CodeObject::parse(&foreign).unwrap_err().to_string();
+    assert!(message.contains("gfx1100") && message.contains("rebuild"), "{message}");
+}
+
+/// The checksum is mended, so the damage reaches the SPIR-V reader and the passes.
+#[test]
+fn changed_spirv_is_refused_or_lowered_without_a_panic() {
+    let rounds = std::env::var("FUZZ_ROUNDS").map_or(4000, |it| it.parse().unwrap());
+    let bundles: Vec<_> = kernels::all().iter().map(bundle).collect();
+    let targets = [
+        target(NVIDIA, Route::OpenClC),
+        target(POCL_3, Route::OpenClC),
+        target(Driver::IntelGpu, Route::Spirv),
+    ];
+    let (mut random, mut lowered) = (fastrand::Rng::with_seed(1), 0);
+    for _ in 0..rounds {
+        let mut bytes = random.choice(&bundles).unwrap().clone();
+        let words = CodeObject::parse(&bytes).unwrap().spirv().len();
+        for _ in 0..random.usize(1..3) {
+            let index =
+                bytes.len() - 4 * random.usize(1..=words) + random.choice([0, 0, 0, 2]).unwrap();
+            bytes[index] =
+                if random.bool() { random.u8(..64) } else { bytes[index] ^ 1 << random.u8(..8) };
+        }
+        let header = header_of(&bytes);
+        let hash = xxhash_rust::xxh3::xxh3_64(&bytes[header + HEADER_BYTES..]);
+        bytes[header + 16..header + 24].copy_from_slice(&hash.to_le_bytes());
+        let object = CodeObject::parse(&bytes).unwrap();
+        lowered += usize::from(
+            lower_with(&object, random.choice(&targets).unwrap(), &mut |_, _| {}).is_ok(),
+        );
+    }
+    assert!((1..rounds).contains(&lowered), "{lowered} of {rounds} were lowered");
+}

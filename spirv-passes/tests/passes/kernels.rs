@@ -1,0 +1,303 @@
+//! Small kernels, each of which shows one thing. All start with an `out` pointer.
+
+use spirv_passes::ir::*;
+
+fn kernel(build: impl FnOnce(&mut Module, &mut Builder, Value)) -> Module {
+    let mut module = Module::default();
+    let mut function = Function::new("kernel", None);
+    function.is_kernel = true;
+    module.add_function(function.clone());
+    let out = function.add_parameter(Type::Ptr).id.into();
+    let mut b = Builder::new(&mut function, BlockId::ENTRY);
+    build(&mut module, &mut b, out);
+    b.terminate(Terminator::Return(None));
+    module.functions[0] = function;
+    module
+}
+
+/// A function from a word to a word.
+fn helper(module: &mut Module, build: impl FnOnce(&mut Builder, Value) -> Value) -> FunctionId {
+    let mut function = Function::new("helper", Some(Type::I32));
+    let argument = function.add_parameter(Type::I32).id.into();
+    let mut b = Builder::new(&mut function, BlockId::ENTRY);
+    let result = build(&mut b, argument);
+    b.terminate(Terminator::Return(Some(result)));
+    module.add_function(function)
+}
+
+fn parameter(b: &mut Builder, ty: Type) -> Value {
+    b.function.add_parameter(ty).id.into()
+}
+
+fn by_value(b: &mut Builder, size: u64) -> Value {
+    let parameter = b.function.add_parameter(Type::Ptr);
+    parameter.by_value = Some(Layout { size, align: 8 });
+    parameter.id.into()
+}
+
+fn thread(b: &mut Builder) -> Value {
+    b.query(Intrinsic::ThreadIndex, &[0u32.into()])
+}
+
+fn shared(module: &mut Module) -> Value {
+    Value::Global(module.add_global(Global::Shared(Layout { size: 256, align: 4 })))
+}
+
+fn shuffle_down(b: &mut Builder, value: Value) -> Value {
+    b.query(Intrinsic::ShuffleDown, &[0u32.into(), value, 1u32.into(), 32u32.into()])
+}
+
+pub fn dead_code() -> Module {
+    kernel(|_, b, out| {
+        let (unused, value) = (thread(b), b.load(Type::I32, out));
+        b.add(unused, 1u32);
+        let impossible = b.eq(value, 7u32);
+        b.leave_when(impossible, Terminator::Unreachable);
+        b.store(out, value);
+    })
+}
+
+pub fn flag() -> Module {
+    kernel(|_, b, out| {
+        let flag = parameter(b, Type::Bool);
+        b.when(flag, |b| b.store(out, 1u32));
+    })
+}
+
+/// Writes the first struct, and reads a pointer out of the second.
+pub fn structs(size: u64) -> Module {
+    kernel(|_, b, out| {
+        let (written, read) = (by_value(b, 16), by_value(b, size));
+        parameter(b, Type::I16);
+        let (place, inner) = (b.offset(written, 4u64), b.load(Type::Ptr, read));
+        b.store(place, 5u32);
+        let value = b.load(Type::I64, written);
+        b.store(inner, value);
+        b.store(out, 0u32);
+    })
+}
+
+pub fn restrict_across_barrier() -> Module {
+    kernel(|_, b, out| {
+        let input = parameter(b, Type::Ptr);
+        b.function.parameters.iter_mut().for_each(|it| it.no_alias = true);
+        let value = b.load(Type::I32, input);
+        b.intrinsic(Intrinsic::Barrier, &[]);
+        b.store(out, value);
+    })
+}
+
+pub fn factorial() -> Module {
+    kernel(|module, b, out| {
+        let factorial = helper(module, |b, n| {
+            let is_zero = b.eq(n, 0u32);
+            b.leave_when(is_zero, Terminator::Return(Some(1u32.into())));
+            let smaller = b.sub(n, 1u32);
+            let rest = b.value(Op::Call(FunctionId(1)), &[smaller], Type::I32);
+            b.mul(n, rest)
+        });
+        let result = b.value(Op::Call(factorial), &[5u32.into()], Type::I32);
+        b.store(out, result);
+    })
+}
+
+pub fn shuffle_in_helper() -> Module {
+    kernel(|module, b, out| {
+        let (helper, own) = (helper(module, shuffle_down), thread(b));
+        let taken = b.value(Op::Call(helper), &[own], Type::I32);
+        b.store(out, taken);
+    })
+}
+
+pub fn votes() -> Module {
+    kernel(|_, b, out| {
+        let own = thread(b);
+        let count = b.query(Intrinsic::BarrierCount, &[own]);
+        let votes = b.query(Intrinsic::Ballot, &[0xffffu32.into(), count]);
+        b.store(out, votes);
+    })
+}
+
+pub fn divergent_shuffle() -> Module {
+    kernel(|_, b, out| {
+        let own = thread(b);
+        let is_low = b.ult(own, 16u32);
+        b.when(is_low, |b| {
+            let taken = shuffle_down(b, own);
+            b.store(out, taken);
+        });
+        b.intrinsic(Intrinsic::Barrier, &[]);
+    })
+}
+
+pub fn barrier_after_return() -> Module {
+    kernel(|module, b, out| {
+        let (tile, own) = (shared(module), thread(b));
+        let is_outside = b.ule(48u32, own);
+        b.leave_when(is_outside, Terminator::Return(None));
+        let value = b.load(Type::I32, out);
+        b.store(tile, value);
+        b.intrinsic(Intrinsic::Barrier, &[]);
+        b.store(out, value);
+    })
+}
+
+pub fn barrier_in_loop() -> Module {
+    kernel(|_, b, _| {
+        let rounds = parameter(b, Type::I32);
+        b.count_to(rounds, |b, _| _ = b.intrinsic(Intrinsic::Barrier, &[]));
+    })
+}
+
+/// A lock when it always expects 0, and a lock-free update when it expects what it last saw.
+pub fn compare_exchange_loop(is_lock: bool) -> Module {
+    kernel(|_, b, out| {
+        b.repeat([0u32.into()], |b, [last]| {
+            let (expected, new) = (if is_lock { 0u32.into() } else { last }, b.add(last, 1u32));
+            let seen = b.atomic(AtomicOp::CompareExchange, Scope::Device, &[out, expected, new]);
+            ([seen], b.ne(seen, expected))
+        });
+    })
+}
+
+pub fn lock_step() -> Module {
+    kernel(|module, b, _| {
+        let (tile, own) = (shared(module), thread(b));
+        b.emit(Op::Store { align: 4, volatile: true }, &[tile, own], None);
+    })
+}
+
+pub fn either_memory() -> Module {
+    kernel(|module, b, out| {
+        let (tile, own) = (shared(module), thread(b));
+        let is_first = b.eq(own, 0u32);
+        let pointer = b.select(is_first, tile, out);
+        let space = b.query(Intrinsic::AddressSpace, &[pointer]);
+        b.store(pointer, space);
+    })
+}
+
+pub fn trap() -> Module {
+    kernel(|_, b, out| {
+        let own = thread(b);
+        let fails = b.eq(own, 3u32);
+        b.when(fails, |b| _ = b.intrinsic(Intrinsic::Trap, &[Intrinsic::FAULT_ASSERT.into()]));
+        b.store(out, own);
+    })
+}
+
+pub fn copy_and_fill() -> Module {
+    kernel(|_, b, out| {
+        let (input, bytes) = (parameter(b, Type::Ptr), parameter(b, Type::I64));
+        b.intrinsic(Intrinsic::Copy, &[out, input, 22u64.into(), 16u32.into()]);
+        b.intrinsic(Intrinsic::Fill, &[out, Value::constant(Type::I8, 7), bytes, 1u32.into()]);
+    })
+}
+
+pub fn variables() -> Module {
+    kernel(|module, b, _| {
+        let [counter, table] =
+            [0, 1].map(|index| Value::Global(module.add_global(Global::Variable(index))));
+        let helper = helper(module, |b, value| {
+            let entry = b.load(Type::I32, table);
+            b.add(value, entry)
+        });
+        let own = thread(b);
+        let sum = b.value(Op::Call(helper), &[own], Type::I32);
+        b.store(counter, sum);
+    })
+}
+
+pub fn dynamic_shared() -> Module {
+    kernel(|module, b, out| {
+        let value = b.load(Type::F64, Value::Global(module.add_global(Global::DynamicShared)));
+        b.store(out, value);
+    })
+}
+
+pub fn clock_and_heap() -> Module {
+    kernel(|_, b, _| {
+        let (heap, time) = (b.query(Intrinsic::Heap, &[]), b.query(Intrinsic::Clock, &[]));
+        b.store(heap, time);
+    })
+}
+
+pub fn half_to_int() -> Module {
+    kernel(|_, b, out| {
+        let half = b.load(Type::I16, out);
+        let float = b.query(Intrinsic::HalfToFloat, &[half]);
+        let integer = b.convert(Conversion::FloatToSigned, float, Type::I32);
+        b.store(out, integer);
+    })
+}
+
+/// `z - x * x`, which may fuse, and then `+ z`, which may not.
+pub fn multiply_add() -> Module {
+    kernel(|_, b, out| {
+        let (x, z) = (parameter(b, Type::F32), parameter(b, Type::F32));
+        let product = b.value(Op::Float { op: FloatOp::Mul, contract: true }, &[x, x], Type::F32);
+        let difference =
+            b.value(Op::Float { op: FloatOp::Sub, contract: true }, &[z, product], Type::F32);
+        let sum = b.float(FloatOp::Add, difference, z);
+        b.store(out, sum);
+    })
+}
+
+pub fn float_atomic() -> Module {
+    kernel(|_, b, out| {
+        let value = parameter(b, Type::F32);
+        b.atomic(AtomicOp::FAdd, Scope::Device, &[out, value]);
+    })
+}
+
+/// `out[i] = 2 * input[i]`, on four floats at once.
+pub fn scale() -> Module {
+    kernel(|_, b, out| {
+        let (input, own) = (parameter(b, Type::Ptr), thread(b));
+        b.function.parameters[1].no_alias = true;
+        let index = b.convert(Conversion::SignExtend, own, Type::I64);
+        let offset = b.value(
+            Op::Int { op: IntOp::Mul, no_signed_wrap: true },
+            &[index, 16u64.into()],
+            Type::I64,
+        );
+        let (from, to, ty) =
+            (b.offset(input, offset), b.offset(out, offset), Type::Vector(Element::F32, 4));
+        let vector = b.load(ty, from);
+        let lanes = [0, 1, 2, 3].map(|lane| {
+            let value = b.value(Op::Extract(lane), &[vector], Type::F32);
+            b.value(Op::Float { op: FloatOp::Add, contract: true }, &[value, value], Type::F32)
+        });
+        let vector = b.value(Op::Construct, &lanes, ty);
+        b.store(to, vector);
+    })
+}
+
+pub fn all() -> Vec<Module> {
+    vec![
+        dead_code(),
+        flag(),
+        structs(8),
+        structs(4096),
+        restrict_across_barrier(),
+        factorial(),
+        shuffle_in_helper(),
+        votes(),
+        divergent_shuffle(),
+        barrier_after_return(),
+        barrier_in_loop(),
+        compare_exchange_loop(true),
+        compare_exchange_loop(false),
+        lock_step(),
+        either_memory(),
+        trap(),
+        copy_and_fill(),
+        variables(),
+        dynamic_shared(),
+        clock_and_heap(),
+        half_to_int(),
+        multiply_add(),
+        float_atomic(),
+        scale(),
+    ]
+}

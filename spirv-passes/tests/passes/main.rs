@@ -1,0 +1,8 @@
+//! The crate's tests on hand-built modules. Real programs test it further in the HIP suite.
+
+mod format;
+mod harness;
+mod kernels;
+mod snapshots;
+mod tiers;
+mod validity;

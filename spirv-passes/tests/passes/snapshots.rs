@@ -1,0 +1,84 @@
+//! What each pass does to a small kernel. `INSTA_UPDATE=always` rewrites these: review the diff.
+
+use crate::harness::{NVIDIA, POCL_3, bundle, lower_with, target};
+use crate::kernels::*;
+use rspirv::binary::Disassemble;
+use spirv_passes::Driver::{self, IntelCpu, IntelGpu};
+use spirv_passes::ir::Module;
+use spirv_passes::{Code, CodeObject, Route};
+
+fn before_and_after(pass: &str, module: Module, driver: Driver) -> String {
+    let object = CodeObject::parse(&bundle(&module)).unwrap();
+    let (mut before, mut text) = (object.slice("kernel").unwrap().to_string(), None);
+    lower_with(&object, &target(driver, Route::OpenClC), &mut |name, module| {
+        let before = std::mem::replace(&mut before, module.to_string());
+        if name == pass {
+            assert_ne!(before, module.to_string(), "{pass} changed nothing");
+            text = Some(format!("{before}\n==== {pass} ====\n\n{module}"));
+        }
+    })
+    .unwrap();
+    text.expect("the pass ran")
+}
+
+macro_rules! snapshots {
+    ($($name:ident: $pass:ident($module:expr, $driver:expr);)*) => {$(
+        #[test]
+        fn $name() {
+            let text = before_and_after(stringify!($pass), $module, $driver);
+            insta::with_settings!({omit_expression => true}, { insta::assert_snapshot!(text) });
+        }
+    )*};
+}
+
+snapshots! {
+    simplify: simplify(dead_code(), IntelCpu);
+    bool_params: bool_params(flag(), IntelCpu);
+    argument_copies: argument_copies(structs(8), IntelCpu);
+    restrict: restrict(restrict_across_barrier(), NVIDIA);
+    recursion: recursion(factorial(), IntelCpu);
+    inline: inline(shuffle_in_helper(), IntelCpu);
+    address_queries: address_queries(either_memory(), IntelCpu);
+    traps: traps(trap(), IntelCpu);
+    memory_blocks: memory_blocks(copy_and_fill(), IntelCpu);
+    device_variables: device_variables(variables(), IntelCpu);
+    warp_ptx_converged: warp_ptx(shuffle_in_helper(), NVIDIA);
+    warp_ptx_divergent: warp_ptx(divergent_shuffle(), NVIDIA);
+    warp_subgroups: warp_subgroups(divergent_shuffle(), IntelGpu);
+    warp_exchange: warp_exchange(votes(), IntelCpu);
+    flatten: flatten(divergent_shuffle(), IntelGpu);
+    services: services(clock_and_heap(), IntelCpu);
+    conversions: conversions(half_to_int(), IntelCpu);
+    compute_config_fuses: compute_config(multiply_add(), IntelCpu);
+    compute_config_ptx: compute_config(multiply_add(), NVIDIA);
+    atomics_loop: atomics(float_atomic(), IntelCpu);
+    atomics_ptx: atomics(float_atomic(), NVIDIA);
+    ambient: ambient(variables(), IntelCpu);
+    serial: serial(barrier_after_return(), POCL_3);
+    dynamic_shared_parameter: dynamic_shared(dynamic_shared(), IntelCpu);
+    kernel_args: kernel_args(structs(8), IntelCpu);
+    kernel_args_spilled: kernel_args(structs(4096), IntelCpu);
+}
+
+fn code(module: Module, driver: Driver, route: Route) -> String {
+    let object = CodeObject::parse(&bundle(&module)).unwrap();
+    match lower_with(&object, &target(driver, route), &mut |_, _| {}).unwrap().code {
+        Code::OpenClC(text) => text,
+        Code::Spirv(words) => rspirv::dr::load_words(words).unwrap().disassemble(),
+    }
+}
+
+#[test]
+fn opencl_c() {
+    insta::assert_snapshot!(code(scale(), NVIDIA, Route::OpenClC));
+}
+
+#[test]
+fn opencl_c_without_generic_pointers() {
+    insta::assert_snapshot!(code(either_memory(), POCL_3, Route::OpenClC));
+}
+
+#[test]
+fn spirv() {
+    insta::assert_snapshot!(code(scale(), IntelCpu, Route::Spirv));
+}

@@ -1,0 +1,58 @@
+//! Kernels take the slow, general path only when they must.
+
+use crate::harness::{NVIDIA, POCL_3, bundle, lower_with, target};
+use crate::kernels::*;
+use spirv_passes::Driver::{self, IntelCpu, IntelGpu};
+use spirv_passes::ir::Module;
+use spirv_passes::{CodeObject, Geometry, Hidden, Interface, LowerError, Route};
+
+fn interface(module: &Module, driver: Driver) -> Interface {
+    let object = CodeObject::parse(&bundle(module)).unwrap();
+    lower_with(&object, &target(driver, Route::OpenClC), &mut |_, _| {}).unwrap().interface
+}
+
+fn is_serial(module: Module, driver: Driver) -> bool {
+    matches!(interface(&module, driver).geometry, Geometry::Serial { .. })
+}
+
+#[test]
+fn uniform_code_keeps_the_drivers_barriers() {
+    for module in [shuffle_in_helper(), votes(), barrier_in_loop(), compare_exchange_loop(false)] {
+        assert!(!is_serial(module, IntelCpu));
+    }
+    assert!(!is_serial(shuffle_in_helper(), POCL_3));
+}
+
+#[test]
+fn code_that_a_driver_gets_wrong_is_serial() {
+    for module in [divergent_shuffle(), compare_exchange_loop(true), lock_step()] {
+        assert!(is_serial(module, IntelCpu));
+    }
+    assert!(is_serial(barrier_in_loop(), POCL_3));
+    assert!(is_serial(barrier_after_return(), POCL_3));
+}
+
+#[test]
+fn gpus_use_their_own_warps() {
+    for module in all() {
+        assert_eq!(interface(&module, NVIDIA).geometry, Geometry::Direct);
+    }
+    for module in [divergent_shuffle(), lock_step()] {
+        assert_eq!(interface(&module, IntelGpu).geometry, Geometry::Flattened);
+    }
+}
+
+#[test]
+fn a_kernel_pays_only_for_what_it_uses() {
+    assert_eq!(interface(&scale(), IntelCpu).hidden, []);
+    assert!(interface(&trap(), NVIDIA).needs(Hidden::Messages));
+}
+
+#[test]
+fn double_precision_is_refused_by_name_where_the_device_lacks_it() {
+    let object = CodeObject::parse(&bundle(&dynamic_shared())).unwrap();
+    let mut target = target(IntelGpu, Route::Spirv);
+    target.double = false;
+    let error = lower_with(&object, &target, &mut |_, _| {}).unwrap_err();
+    assert!(matches!(error, LowerError::Unsupported(text) if text.contains("double precision")));
+}
