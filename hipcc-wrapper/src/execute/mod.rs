@@ -163,6 +163,7 @@ fn without_host_long_double(command: &Command, outcome: &Outcome) -> Option<Comm
     applies.then(|| {
         let mut again = command.clone();
         again.arguments.retain(|word| word != HOST_LONG_DOUBLE);
+        again.extend(["-Xclang=-default-function-attr", "-Xclang=rosehip-narrow-long-double"]);
         again
     })
 }

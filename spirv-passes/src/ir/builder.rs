@@ -140,7 +140,7 @@ impl<'a> Builder<'a> {
     }
 
     /// Stores a value of any type, a bool as a byte.
-    pub(crate) fn save(&mut self, address: Value, mut value: Value) {
+    pub fn save(&mut self, address: Value, mut value: Value) {
         if self.type_of(value) == Type::Bool {
             value = self.select(value, Value::constant(Type::I8, 1), Value::zero(Type::I8));
         }
@@ -148,7 +148,7 @@ impl<'a> Builder<'a> {
     }
 
     /// Loads what [`Self::save`] stored.
-    pub(crate) fn restore(&mut self, ty: Type, address: Value) -> Value {
+    pub fn restore(&mut self, ty: Type, address: Value) -> Value {
         if ty != Type::Bool {
             return self.load(ty, address);
         }

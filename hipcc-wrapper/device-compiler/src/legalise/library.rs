@@ -112,9 +112,7 @@ impl Function {
 }
 
 fn call_intrinsic(b: &mut Builder, intrinsic: Intrinsic, arguments: &[Value]) -> Option<Value> {
-    use Intrinsic::{BlockIndex, BlockSize, GridSize, ThreadIndex};
-    let takes_axis = matches!(intrinsic, ThreadIndex | BlockIndex | BlockSize | GridSize);
-    if !takes_axis || matches!(arguments[0].bits(), Some(..3)) {
+    if !intrinsic.takes_axis() || matches!(arguments[0].bits(), Some(..3)) {
         return b.intrinsic(intrinsic, arguments);
     }
     // The optimiser may have merged the calls for several axes.

@@ -12,6 +12,7 @@ handle!(Block(LLVMBasicBlockRef));
 impl<'m> Block<'m> {
     accessors! {
         next -> Option<Self> = LLVMGetNextBasicBlock;
+        function -> Value<'m> = LLVMGetBasicBlockParent;
         first -> Option<Value<'m>> = LLVMGetFirstInstruction;
         terminator -> Value<'m> = LLVMGetBasicBlockTerminator;
     }
@@ -45,6 +46,7 @@ impl<'m> Value<'m> {
         is_compare_exchange -> bool = LLVMIsAAtomicCmpXchgInst;
         is_integer_comparison -> bool = LLVMIsAICmpInst;
         next_instruction if is_instruction -> Option<Self> = LLVMGetNextInstruction;
+        block if is_instruction -> Block<'m> = LLVMGetInstructionParent;
         callee if is_call -> Self = LLVMGetCalledValue;
         callee_type if is_call -> Type<'m> = LLVMGetCalledFunctionType;
         argument_count if is_call -> u32 = LLVMGetNumArgOperands;

@@ -1,6 +1,5 @@
-//! Finds `long double`. Clang makes it a `double` on the device, so that its values lose
-//! precision and structs that hold one differ from the host's. Only the type tags of accesses
-//! still tell the two apart.
+//! Finds `long double` where clang has made it a `double`, so that its values lose precision and
+//! structs that hold one differ from the host's. Only the type tags of accesses tell the two apart.
 
 use crate::llvm::{Block, Module, Value};
 use std::collections::HashMap;
@@ -8,11 +7,14 @@ use std::collections::HashMap;
 /// Called with each such value. The call is harmless if it optimises to a constant, as literals do.
 pub const LONG_DOUBLE_MARKER: &str = "__rosehip_long_double";
 
+/// hipcc puts this attribute on functions whose `long double` is not the host's.
+const NARROW: &str = "rosehip-narrow-long-double";
+
 pub fn mark(module: &Module<'_>) {
     let kinds = ["tbaa", "tbaa.struct"].map(|name| module.metadata_kind(name));
     let mut known = HashMap::new();
-    let blocks = module.functions().flat_map(Value::blocks);
-    for access in blocks.flat_map(Block::instructions) {
+    let functions = module.functions().filter(|it| it.text_attribute(NARROW).is_some());
+    for access in functions.flat_map(Value::blocks).flat_map(Block::instructions) {
         let mut tags = kinds.iter().filter_map(|kind| access.metadata(*kind));
         if !tags.any(|tag| mentions_long_double(tag, &mut known)) {
             continue;

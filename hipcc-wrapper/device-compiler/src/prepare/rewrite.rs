@@ -2,12 +2,14 @@
 
 use crate::llvm::{Attribute, Block, Module, Opcode, Position, Value};
 use spirv_passes::ir::Intrinsic;
+use std::collections::HashSet;
 
 /// The scope of the fences that are for the optimiser alone.
 pub const BARRIER_SCOPE: &str = "rosehip-barrier";
 const GENERIC_SPACE: u32 = 4;
 
 pub fn rewrite(module: &Module<'_>) {
+    fence_barriers(module);
     for function in module.functions() {
         if function.is_kernel() {
             cast_pointer_parameters(function);
@@ -16,7 +18,6 @@ pub fn rewrite(module: &Module<'_>) {
             function.set_plain_convention();
         }
         if function.is_declaration() {
-            fence_barriers(module, function);
             continue;
         }
         // A user's `sinf` or `malloc` is not the C library's, and no call to those may be invented.
@@ -47,11 +48,24 @@ fn cast_pointer_parameters(kernel: Value<'_>) {
 
 /// LLVM holds that no call touches what a `__restrict__` pointer names, so it would keep such
 /// memory in a register across a barrier. It does not do so across a fence.
-fn fence_barriers(module: &Module<'_>, callee: Value<'_>) {
-    let intrinsic = Intrinsic::from_name(&callee.name());
-    if intrinsic.is_some_and(|it| it.is_barrier() || it == Intrinsic::WarpBarrier) {
-        let scope = module.scope(BARRIER_SCOPE);
-        for call in callee.users().into_iter().filter(|it| it.is_call()) {
+fn fence_barriers(module: &Module<'_>) {
+    let is_barrier = |function: &Value| {
+        let intrinsic = Intrinsic::from_name(&function.name());
+        intrinsic.is_some_and(|it| it.is_barrier() || it == Intrinsic::WarpBarrier)
+    };
+    let mut pending: Vec<_> = module.functions().filter(is_barrier).collect();
+    let mut waiting: HashSet<_> = pending.iter().copied().collect();
+    while let Some(callee) = pending.pop() {
+        let callers =
+            callee.users().into_iter().filter(|it| it.is_call()).map(|it| it.block().function());
+        pending.extend(callers.filter(|caller| waiting.insert(*caller)));
+    }
+    let scope = module.scope(BARRIER_SCOPE);
+    let instructions = module.functions().flat_map(Value::blocks).flat_map(Block::instructions);
+    for call in instructions.filter(|it| it.is_call()) {
+        let callee = call.callee();
+        // A call through a pointer may wait too.
+        if waiting.contains(&callee) || !(callee.is_function() || callee.is_assembly()) {
             call.insert_fence_before(scope);
             call.next_instruction().expect("a call is no terminator").insert_fence_before(scope);
         }

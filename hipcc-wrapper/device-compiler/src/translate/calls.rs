@@ -3,7 +3,7 @@
 use super::body::{Body, Parts};
 use super::types::{self, Signature};
 use crate::error::{Refusable, demangle, refuse};
-use crate::legalise::{Int, Scalar, library};
+use crate::legalise::{Scalar, library};
 use crate::llvm;
 use crate::prepare::LONG_DOUBLE_MARKER;
 use spirv_passes::ir::{FunctionId, Layout, Op, Ordering, Scope, Type, Value};
@@ -62,11 +62,7 @@ impl<'m> Body<'_, 'm> {
         b.emit(Op::Call(id), &arguments, None);
         let load = |(&ty, slot): (&Type, u64)| {
             let address = b.offset(results, slot * RESULT_SLOT_BYTES);
-            if ty != Type::Bool {
-                return b.load(ty, address);
-            }
-            let byte = b.load(Type::I8, address);
-            b.ne(byte, Value::zero(Type::I8))
+            b.restore(ty, address)
         };
         signature.results.iter().zip(0..).map(load).collect()
     }
@@ -75,9 +71,7 @@ impl<'m> Body<'_, 'm> {
         let b = &mut self.b;
         for (&part, slot) in parts.iter().zip(0..) {
             let address = b.offset(results, slot * RESULT_SLOT_BYTES);
-            let is_bool = b.type_of(part) == Type::Bool;
-            let part = if is_bool { Int::of(b, part).resize(b, 8).value() } else { part };
-            b.store(address, part);
+            b.save(address, part);
         }
     }
 

@@ -16,10 +16,11 @@ mod reach;
 mod symbols;
 mod types;
 
-use crate::error::{Error, Refusable, Refusal, demangle, refuse};
+use crate::error::{Error, Refusable, Refusal, demangle};
 use crate::llvm;
 use spirv_passes::ir::{Function, Module};
 use spirv_passes::{Kernel, Record};
+use std::collections::HashMap;
 use std::fmt::{self, Display, Formatter};
 use symbols::Symbols;
 
@@ -38,16 +39,11 @@ pub fn translate<'m>(
     let mut symbols = Symbols::new(source)?;
     let definitions = symbols.definitions.clone();
     let translate = |function: llvm::Value<'m>| {
-        let name = || demangle(&function.name());
-        if function.is_kernel() && name().contains("long double") {
-            return refuse(types::LONG_DOUBLE);
-        }
-        body::translate(&mut symbols, function).map_err(|Refusal(construct)| {
-            Refusal(if function.is_kernel() {
-                construct
-            } else {
-                format!("{construct}, in `{}`", name())
-            })
+        body::translate(&mut symbols, function).map_err(|Refusal(mut construct)| {
+            if !function.is_kernel() {
+                construct += &format!(", in `{}`", demangle(&function.name()));
+            }
+            Refusal(construct)
         })
     };
     let mut functions: Vec<Refusable<Function>> =
@@ -60,7 +56,7 @@ pub fn translate<'m>(
 
     let mut warnings = Vec::new();
     let dispatchers = dispatch::dispatchers(&symbols, &functions, &mut warnings);
-    let refusals: std::collections::HashMap<_, _> = definitions
+    let refusals: HashMap<_, _> = definitions
         .iter()
         .zip(&functions)
         .filter_map(|(source, function)| Some((source.name(), function.as_ref().err()?)))
