@@ -97,6 +97,7 @@ fn run_passes(
     pass!(traps, target);
     pass!(memory_blocks);
     pass!(device_variables, object)?;
+    pass!(early_returns, target);
     let tier = tier::choose(module, target);
     match tier {
         Tier::Ptx => pass!(warp_ptx),

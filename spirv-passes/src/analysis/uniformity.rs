@@ -7,6 +7,7 @@ use crate::ir::{BlockId, Function, FunctionId, Instruction, Intrinsic, Module, O
 pub(crate) struct Divergence {
     blocks: Vec<bool>,
     values: Vec<bool>,
+    meetings: Dominators,
 }
 
 impl Divergence {
@@ -28,8 +29,13 @@ impl Divergence {
         self.blocks[block.index()]
     }
 
+    /// The first block that every path from `block` passes.
+    pub fn meeting(&self, block: BlockId) -> Option<BlockId> {
+        self.meetings.immediate(block).filter(|it| it.index() < self.blocks.len())
+    }
+
     pub fn varies(&self, value: Value) -> bool {
-        value.local().is_some_and(|id| self.values[id.0 as usize])
+        value.local().is_some_and(|id| self.values.get(id.0 as usize) != Some(&false))
     }
 
     /// Everything between a branch that threads take differently and the block where its paths
@@ -39,9 +45,9 @@ impl Divergence {
         let mut found = Self {
             blocks: vec![false; kernel.blocks.len()],
             values: vec![false; kernel.value_types.len()],
+            meetings,
         };
-        // One more, for the exit.
-        let mut is_meeting = vec![false; kernel.blocks.len() + 1];
+        let mut is_meeting = vec![false; kernel.blocks.len()];
         let mut changed = true;
         while std::mem::take(&mut changed) {
             for &block in &graph.order {
@@ -61,7 +67,7 @@ impl Divergence {
                 {
                     continue;
                 }
-                let meeting = meetings.immediate(block);
+                let meeting = found.meeting(block);
                 meeting.iter().for_each(|it| {
                     changed |= !std::mem::replace(&mut is_meeting[it.index()], true)
                 });

@@ -21,6 +21,11 @@ impl Block {
         self.instructions.iter().take_while(|it| it.is_phi())
     }
 
+    pub(crate) fn operands_mut(&mut self) -> impl Iterator<Item = &mut Value> {
+        let operands = self.instructions.iter_mut().flat_map(|it| &mut it.operands);
+        operands.chain(self.terminator.operand_mut())
+    }
+
     fn phi_inputs(&mut self) -> impl Iterator<Item = (&mut Vec<BlockId>, &mut Vec<Value>)> {
         self.instructions.iter_mut().map_while(|it| match &mut it.op {
             Op::Phi(blocks) => Some((blocks, &mut it.operands)),
@@ -33,7 +38,7 @@ impl Block {
         sources.filter(|source| **source == old).for_each(|source| *source = new);
     }
 
-    fn renumber(&mut self, change: impl Fn(BlockId) -> BlockId) {
+    pub(crate) fn renumber(&mut self, change: impl Fn(BlockId) -> BlockId) {
         self.terminator.retarget(&change);
         self.phi_inputs().flat_map(|(blocks, _)| blocks).for_each(|it| *it = change(*it));
     }

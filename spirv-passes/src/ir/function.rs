@@ -225,9 +225,6 @@ impl Function {
     }
 
     pub fn operands_mut(&mut self) -> impl Iterator<Item = &mut Value> {
-        self.blocks.iter_mut().flat_map(|block| {
-            let operands = block.instructions.iter_mut().flat_map(|it| &mut it.operands);
-            operands.chain(block.terminator.operand_mut())
-        })
+        self.blocks.iter_mut().flat_map(Block::operands_mut)
     }
 }

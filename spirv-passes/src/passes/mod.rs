@@ -9,6 +9,7 @@ pub(crate) mod compute_config;
 pub(crate) mod conversions;
 pub(crate) mod device_variables;
 pub(crate) mod dynamic_shared;
+pub(crate) mod early_returns;
 pub(crate) mod flatten;
 pub(crate) mod inline;
 pub(crate) mod kernel_args;

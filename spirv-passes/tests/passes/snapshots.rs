@@ -42,6 +42,7 @@ snapshots! {
     traps: traps(trap(), IntelCpu);
     memory_blocks: memory_blocks(copy_and_fill(), IntelCpu);
     device_variables: device_variables(variables(), IntelCpu);
+    early_returns: early_returns(barrier_after_return(), IntelCpu);
     warp_ptx_converged: warp_ptx(shuffle_in_helper(), NVIDIA);
     warp_ptx_divergent: warp_ptx(divergent_shuffle(), NVIDIA);
     warp_subgroups: warp_subgroups(divergent_shuffle(), IntelGpu);

@@ -17,7 +17,13 @@ fn is_serial(module: Module, driver: Driver) -> bool {
 
 #[test]
 fn uniform_code_keeps_the_drivers_barriers() {
-    for module in [shuffle_in_helper(), votes(), barrier_in_loop(), compare_exchange_loop(false)] {
+    for module in [
+        shuffle_in_helper(),
+        votes(),
+        barrier_in_loop(),
+        barrier_after_return(),
+        compare_exchange_loop(false),
+    ] {
         assert!(!is_serial(module, IntelCpu));
     }
     assert!(!is_serial(shuffle_in_helper(), POCL_3));
