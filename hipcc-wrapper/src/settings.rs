@@ -46,6 +46,7 @@ pub struct Settings {
     pub compile_flags: Vec<OsString>,
     pub link_flags: Vec<OsString>,
     pub library_path: Vec<PathBuf>,
+    pub prelude_cache: Option<PathBuf>,
     pub verbose: bool,
     pub colour: bool,
 }
@@ -53,15 +54,20 @@ pub struct Settings {
 impl Settings {
     pub fn from_environment(program: &OsStr) -> Result<Self> {
         let poses_as_clang = program.as_bytes().ends_with(b"clang++");
-        let is_off = |value: String| matches!(value.as_str(), "0" | "off" | "false" | "no");
+        let user_cache =
+            variable("XDG_CACHE_HOME").map(PathBuf::from).filter(|it| it.is_absolute());
+        let user_cache =
+            user_cache.or_else(|| Some(PathBuf::from(variable("HOME")?).join(".cache")));
+        let precompiles = switch("ROSEHIP_PRECOMPILE")?.unwrap_or(true);
         Ok(Self {
+            prelude_cache: user_cache.filter(|_| precompiles).map(|it| it.join("rosehip-hipcc")),
             platform: Platform::from_environment()?,
             poses_as_clang,
-            keeps_cxx_plain: poses_as_clang || folded("HIP_COMPILE_CXX_AS_HIP").is_some_and(is_off),
+            keeps_cxx_plain: poses_as_clang || switch("HIP_COMPILE_CXX_AS_HIP")? == Some(false),
             compile_flags: flags("HIPCC_COMPILE_FLAGS_APPEND")?,
             link_flags: flags("HIPCC_LINK_FLAGS_APPEND")?,
             library_path: variable("LIBRARY_PATH").iter().flat_map(std::env::split_paths).collect(),
-            verbose: folded("HIPCC_VERBOSE").is_some_and(|value| !is_off(value)),
+            verbose: folded("HIPCC_VERBOSE").is_some_and(|value| value != "0"),
             colour: std::io::stderr().is_terminal()
                 && variable("NO_COLOR").is_none()
                 && variable("TERM").is_some_and(|name| name != "dumb"),
@@ -78,6 +84,15 @@ pub fn variable(name: &str) -> Option<OsString> {
 
 fn folded(name: &str) -> Option<String> {
     Some(variable(name)?.to_string_lossy().to_lowercase())
+}
+
+fn switch(name: &str) -> Result<Option<bool>> {
+    match folded(name).as_deref() {
+        None => Ok(None),
+        Some("1" | "on" | "true" | "yes") => Ok(Some(true)),
+        Some("0" | "off" | "false" | "no") => Ok(Some(false)),
+        Some(other) => usage(format!("{name} is `{other}`; the known values are on and off")),
+    }
 }
 
 fn flags(name: &str) -> Result<Vec<OsString>> {

@@ -2,6 +2,7 @@
 
 mod dependencies;
 mod diagnostics;
+mod precompiled;
 mod preprocessed;
 mod process;
 mod relocatable;
@@ -14,7 +15,8 @@ use crate::installation::{Installation, find_clang};
 use crate::plan::{
     Command, Dependencies, DeviceLink, HOST_LONG_DOUBLE, Handover, Plan, Step, Unit,
 };
-use process::{Launcher, Outcome};
+use precompiled::Precompiled;
+use process::{Launcher, Outcome, Running};
 use std::io::Write;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
@@ -69,14 +71,12 @@ impl<'a> Executor<'a> {
     }
 
     fn run_alone(&self, command: &Command) -> Result<()> {
-        let outcome = self.launcher.start(command, None)?.wait();
-        report(&outcome.messages);
-        outcome.result
+        self.launcher.start(command, None)?.wait().report()
     }
 
     fn unit(&self, unit: &Unit) -> Result<()> {
         unit.before.iter().try_for_each(step)?;
-        let result = self.passes(unit).and_then(|()| unit.after.iter().try_for_each(step));
+        let result = self.compile(unit).and_then(|()| unit.after.iter().try_for_each(step));
         if let (Err(_), Some(output)) = (&result, &unit.output)
             && output.is_file()
         {
@@ -86,21 +86,45 @@ impl<'a> Executor<'a> {
         result
     }
 
-    fn passes(&self, unit: &Unit) -> Result<()> {
-        let Some(host) = &unit.host else {
-            let device = self.device_side(&unit.device)?;
-            report(&diagnostics::merge(&device.messages, b""));
-            return device.result;
-        };
-        let (reader, mut writer) = std::io::pipe().map_err(Error::io("create", "a pipe"))?;
-        let host = self.launcher.start(host, Some(reader))?;
-        let device = self.device_side(&unit.device)?;
-        if device.result.is_err() {
-            drop(host);
-            report(&diagnostics::merge(&device.messages, b""));
-            return device.result;
+    fn compile(&self, unit: &Unit) -> Result<()> {
+        let precompiled =
+            unit.prelude.as_ref().and_then(|it| Precompiled::obtain(it, &self.launcher));
+        if let Some(precompiled) = &precompiled {
+            let device: Vec<_> = unit.device.iter().map(|it| precompiled.for_device(it)).collect();
+            let host = unit.host.as_ref().map(|it| precompiled.for_host(it));
+            let outcome = self.passes(&device, host.as_ref(), unit.handover.as_ref())?;
+            // After a failure only a plain run can tell a wrong source from a stale cache.
+            if outcome.result.is_ok() {
+                return outcome.report();
+            }
         }
-        let code = match &unit.handover {
+        let mut device = unit.device.clone();
+        let mut outcome = self.passes(&device, unit.host.as_ref(), unit.handover.as_ref())?;
+        if let (Ok(()), Some(stale)) = (&outcome.result, precompiled) {
+            stale.discard();
+        } else if device.first_mut().is_some_and(|it| narrow_long_double(it, &outcome)) {
+            outcome = self.passes(&device, unit.host.as_ref(), unit.handover.as_ref())?;
+        }
+        outcome.report()
+    }
+
+    fn passes(
+        &self,
+        device: &[Command],
+        host: Option<&Command>,
+        handover: Option<&Handover>,
+    ) -> Result<Outcome> {
+        let (reader, mut writer) = std::io::pipe().map_err(Error::io("create", "a pipe"))?;
+        let host = host.map(|command| self.launcher.start(command, Some(reader))).transpose()?;
+        let mut messages = Vec::new();
+        for command in device {
+            let outcome = self.launcher.start(command, None)?.wait();
+            messages.extend(outcome.messages);
+            if outcome.result.is_err() {
+                return Ok(Outcome { messages: diagnostics::merge(&messages, b""), ..outcome });
+            }
+        }
+        let code = match handover {
             Some(Handover::CodeObject(path)) => read(path)?,
             Some(Handover::RelocatableBitcode(path)) => relocatable::frame(&read(path)?),
             None => Vec::new(),
@@ -108,25 +132,8 @@ impl<'a> Executor<'a> {
         // clang does not read the pipe for a source with no kernels, or one with errors.
         let _ = writer.write_all(&code);
         drop(writer);
-        let host = host.wait();
-        report(&diagnostics::merge(&device.messages, &host.messages));
-        host.result
-    }
-
-    fn device_side(&self, commands: &[Command]) -> Result<Outcome> {
-        let mut all = Outcome { messages: Vec::new(), result: Ok(()) };
-        for command in commands {
-            let mut outcome = self.launcher.start(command, None)?.wait();
-            if let Some(again) = without_host_long_double(command, &outcome) {
-                outcome = self.launcher.start(&again, None)?.wait();
-            }
-            all.messages.extend(outcome.messages);
-            all.result = outcome.result;
-            if all.result.is_err() {
-                break;
-            }
-        }
-        Ok(all)
+        let host = host.map_or(Outcome { messages: Vec::new(), result: Ok(()) }, Running::wait);
+        Ok(Outcome { messages: diagnostics::merge(&messages, &host.messages), ..host })
     }
 
     /// Gives the assembly file that puts the code object in the host link, if that needs one.
@@ -149,23 +156,19 @@ impl<'a> Executor<'a> {
     }
 }
 
-/// clang fails a whole file for one kernel's `long double`. Built with clang's own size instead,
-/// the file compiles, and the device compiler refuses just the kernels whose aliasing information
-/// names that type.
-fn without_host_long_double(command: &Command, outcome: &Outcome) -> Option<Command> {
+/// clang fails a whole file for one kernel's `long double`. With clang's own size for it the file
+/// compiles, and the device compiler refuses just the kernels whose aliasing information names the
+/// type. Says whether that is worth a try.
+fn narrow_long_double(device_pass: &mut Command, outcome: &Outcome) -> bool {
     let messages = String::from_utf8_lossy(&outcome.messages);
-    let has = |word| command.arguments.iter().any(|it| it == word);
     let applies = outcome.result.is_err()
-        && messages.contains("128 bit size")
-        && messages.contains("long double")
-        && has(HOST_LONG_DOUBLE)
-        && !has("-fno-strict-aliasing");
-    applies.then(|| {
-        let mut again = command.clone();
-        again.arguments.retain(|word| word != HOST_LONG_DOUBLE);
-        again.extend(["-Xclang=-default-function-attr", "-Xclang=rosehip-narrow-long-double"]);
-        again
-    })
+        && ["128 bit size", "long double"].iter().all(|part| messages.contains(part))
+        && !device_pass.arguments.contains(&"-fno-strict-aliasing".into());
+    if applies {
+        device_pass.arguments.retain(|word| word != HOST_LONG_DOUBLE);
+        device_pass.extend(["-Xclang=-default-function-attr", "-Xclang=rosehip-narrow-long-double"]);
+    }
+    applies
 }
 
 /// Every input must exist, and no output may be one of them under any name.
@@ -190,8 +193,9 @@ fn write_dependencies(plan: &Plan) -> Result<()> {
         for same_rule in same_file.chunk_by(|a, b| a.targets == b.targets) {
             let passes = same_rule.iter().flat_map(|it| &it.passes);
             let rules = passes.map(|path| read(path)).collect::<Result<Vec<_>>>()?;
+            let sources: Vec<_> = same_rule.iter().filter_map(|it| it.source.clone()).collect();
             let Dependencies { targets, phony_targets, .. } = same_rule[0];
-            text.extend(dependencies::merge(targets, &rules, *phony_targets));
+            text.extend(dependencies::merge(targets, &sources, &rules, *phony_targets));
         }
         write(&same_file[0].output, &text)?;
     }

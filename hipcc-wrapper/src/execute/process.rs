@@ -30,6 +30,13 @@ pub struct Outcome {
     pub result: Result<()>,
 }
 
+impl Outcome {
+    pub fn report(self) -> Result<()> {
+        super::report(&self.messages);
+        self.result
+    }
+}
+
 /// A tool at work. Dropping it ends the tool.
 pub struct Running {
     child: Child,

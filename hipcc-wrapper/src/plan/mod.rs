@@ -5,7 +5,7 @@ mod link;
 mod tests;
 mod unit;
 
-pub use unit::HOST_LONG_DOUBLE;
+pub use unit::{HOST_LONG_DOUBLE, PRELUDE};
 
 use crate::arguments::{Flag, Goal, Item, Passes, Query, Request, Scope};
 use crate::error::{Result, usage};
@@ -66,15 +66,28 @@ pub enum Step {
 #[derive(Debug, PartialEq, Eq)]
 pub struct Dependencies {
     pub targets: Vec<OsString>,
+    /// Escaped for make. `None` is stdin.
+    pub source: Option<OsString>,
     pub passes: Vec<PathBuf>,
     pub phony_targets: bool,
     pub output: PathBuf,
+}
+
+/// How to precompile the prelude for a unit's flags.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Prelude {
+    /// For the device and for the host, complete but for their outputs.
+    pub commands: [Command; 2],
+    pub folder: PathBuf,
+    /// The current folder, when the flags have paths that may depend on it.
+    pub relative_to: Option<PathBuf>,
 }
 
 /// The work on one source. The device's commands run in order, beside the host's.
 #[derive(Debug, Default, PartialEq, Eq)]
 pub struct Unit {
     pub before: Vec<Step>,
+    pub prelude: Option<Prelude>,
     pub device: Vec<Command>,
     pub host: Option<Command>,
     pub handover: Option<Handover>,

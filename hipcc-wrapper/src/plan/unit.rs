@@ -1,7 +1,7 @@
 //! The commands for one source.
 
 use super::{
-    Command, Dependencies, HANDOVER_DESCRIPTOR, Handover, Planner, Step, Unit, named_after,
+    Command, Dependencies, HANDOVER_DESCRIPTOR, Handover, Planner, Prelude, Step, Unit, named_after,
 };
 use crate::arguments::{Flag, Goal, Language, Passes, Scope, escaped_for_make};
 use std::ffi::{OsStr, OsString};
@@ -16,6 +16,14 @@ pub const HOST_LONG_DOUBLE: &str = if cfg!(target_arch = "x86_64") {
 } else {
     "-Xclang=-mlong-double-128"
 };
+
+pub const PRELUDE: [&str; 2] = ["-include", "hip/detail/prelude.h"];
+
+/// The flags that are known to work with a precompiled prelude.
+const SUIT_PRECOMPILING: &str = "
+    -D* -U* -I* -isystem* -iquote* -std=* --std* -O* -g -g0 -g1 -g2 -g3 -ggdb* -W* -w -pedantic*
+    -march=* -mtune=* -m64 -pthread -fPIC -fpic -fPIE -fpie -fopenmp -ffast-math -ffp-contract=*
+    -fgpu-* -fvisibility* -flto* -fdiagnostics-color* -fcolor-diagnostics";
 
 /// The device compiler optimises, and the compute config is applied when a kernel is loaded.
 const DEVICE_PASS: [&str; 6] = [
@@ -145,7 +153,7 @@ impl Builder<'_> {
         let mut sources = [self.source; 2].map(PathBuf::from);
         let mut outputs = [self.output; 2].map(PathBuf::from);
         let mut common = self.start();
-        common.extend(["--offload=spirv64", "-nogpuinc", "-nogpulib"]).push(self.unit_id());
+        common.extend(["--offload=spirv64", "-nogpuinc", "-nogpulib"]);
         // In GNU modes clang defines these two, which are names that a program may use.
         common.extend(["-USPIRV", "-USPIRV64"]);
         common.extend(request.relocatable.then_some("-fgpu-rdc"));
@@ -156,8 +164,10 @@ impl Builder<'_> {
             let [device, host] = sources.clone();
             unit.before.push(Step::SplitPreprocessed { source: self.source.into(), device, host });
         } else if !request.omits_headers {
-            common.extend(["-include", "hip/detail/prelude.h"]);
+            common.extend(PRELUDE);
+            unit.prelude = self.prelude(&common);
         }
+        common.push(self.unit_id());
         if self.goal == Goal::Preprocessed && request.passes == Passes::Both {
             outputs = ["device.text", "host.text"].map(|suffix| self.scratch(suffix));
             let [device, host] = outputs.clone();
@@ -192,6 +202,26 @@ impl Builder<'_> {
             unit.host = Some(common);
         }
         unit
+    }
+
+    fn prelude(&self, common: &Command) -> Option<Prelude> {
+        let Planner { request, settings, places, .. } = self.planner;
+        let flags = || self.planner.flags_for(&[Scope::Everywhere, Scope::Host, Scope::Device]);
+        let is_ordinary = self.goal >= Goal::Assembly
+            && request.passes == Passes::Both
+            && flags().all(|flag| flag.is(SUIT_PRECOMPILING) && !flag.is("-Wp,* -Wsystem-headers"));
+        let folder = settings.prelude_cache.clone().filter(|_| is_ordinary)?;
+        let [mut device, mut host] = [common.clone(), common.clone()];
+        self.device_flags(device.push("-emit-llvm"));
+        self.host_flags(host.push("--offload-host-only"));
+        for command in [&mut device, &mut host] {
+            // clang's driver has no action that precompiles a HIP header.
+            command.extend(["-S", "-Xclang=-emit-pch", "-Xclang=-fpch-instantiate-templates"]);
+            command.extend(["-x", "hip", "/dev/null"]);
+        }
+        let has_paths = flags().any(|flag| flag.is("-I* -i*"));
+        let relative_to = has_paths.then(|| places.current.into());
+        Some(Prelude { commands: [device, host], folder, relative_to })
     }
 
     fn device_flags(&self, command: &mut Command) {
@@ -293,7 +323,10 @@ impl Builder<'_> {
             _ => named_after(self.source, "d"),
         };
         let output = options.file.clone().unwrap_or(by_default);
+        let source = self.source.strip_prefix(".").unwrap_or(self.source);
+        let source = (source != Path::new("-")).then(|| escaped_for_make(source.as_os_str()));
         let phony_targets = options.phony_targets;
-        unit.dependencies = Some(Dependencies { targets, passes: parts, phony_targets, output });
+        unit.dependencies =
+            Some(Dependencies { source, targets, passes: parts, phony_targets, output });
     }
 }

@@ -59,6 +59,20 @@ fn the_flags_of_real_makefiles_build_host_only_code_beside_a_kernel() {
 }
 
 #[test]
+fn long_double_in_a_kernel_refuses_that_kernel_alone() {
+    let project = Project::new();
+    let source = "#include \"launch.h\"\n\
+        __global__ void wide(int *out) { long double x = *out; *out = x * x; }\n\
+        __global__ void plain(int *out) { *out = 5; }\n\
+        int main() { printf(\"%d %d\", result_of(plain), result_of(wide)); }";
+    project.write("wide.hip", source);
+    let output = project.finish(&mut project.command("hipcc wide.hip"));
+    assert_has(&text(output.stderr), &["warning", "wide", "long double"]);
+    assert_eq!(project.run("a.out"), "5 -1");
+    assert_has(&project.error_of("hipcc -fno-strict-aliasing wide.hip"), &["long double"]);
+}
+
+#[test]
 fn a_missing_tool_is_named_with_what_to_install() {
     let project = Project::new();
     let mut command = project.command("hipcc -c value.hip");

@@ -49,7 +49,8 @@ impl Project {
             Command::new(places.into_iter().find(|it| it.exists()).unwrap_or(name.into()));
         command.args(words).current_dir(self.0.path()).env_remove("LD_LIBRARY_PATH");
         if name == "hipcc" {
-            command.env("TMPDIR", self.path("temporary"));
+            // Nearly every command here has flags of its own, so precompiling would be wasted.
+            command.env("TMPDIR", self.path("temporary")).env("ROSEHIP_PRECOMPILE", "off");
         }
         command
     }

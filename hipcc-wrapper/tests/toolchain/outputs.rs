@@ -55,3 +55,38 @@ fn genco_writes_a_module_from_sources_and_objects() {
     assert_eq!(project.run("program module.hipfb"), "21\n");
     assert_has(&project.error_of("hipcc --genco module.hip"), &["triple"]);
 }
+
+#[test]
+fn the_precompiled_prelude_is_reused_and_never_trusted() {
+    let project = Project::new();
+    let compile = || {
+        let mut command = project.command("hipcc -c -MD -MP -I. value.hip -DNAME=first -DVALUE=1");
+        project.succeeds(
+            command.env_remove("ROSEHIP_PRECOMPILE").env("XDG_CACHE_HOME", project.path("cache")),
+        );
+    };
+    let cached = || -> Vec<_> {
+        let entries =
+            fs::read_dir(project.path("cache/rosehip-hipcc")).unwrap().map(Result::unwrap);
+        entries.map(|it| (it.path(), it.metadata().unwrap().modified().unwrap())).collect()
+    };
+    // The prelude includes this header, and -I finds it first.
+    project.write("limits", "#include_next <limits>\n");
+    compile();
+    let first = cached();
+    compile();
+    assert!(first.len() == 2 && cached() == first);
+    let rule = project.read("value.d");
+    assert!(rule.starts_with("value.o: value.hip ") && !rule.contains("/dev/null"));
+    assert_has(&rule, &["prelude.h:", "limits:"]);
+    project.run("hipcc pair.c value.o value.hip -DNAME=second -DVALUE=2");
+    assert_eq!(project.run("a.out"), "1 2\n");
+
+    project.write("limits", "#include_next <limits>\n#undef NAME\n#define NAME changed\n");
+    compile();
+    assert_has(&project.run("nm value.o"), &["changed"]);
+    compile();
+    fs::write(&cached()[0].0, "CPCH and then nothing of use").unwrap();
+    compile();
+    assert!(cached().is_empty());
+}
