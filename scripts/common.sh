@@ -29,6 +29,14 @@ skip() {
     exit 77
 }
 
+use_first_cpu_driver() {
+    local driver
+    for driver in intel pocl7 pocl3; do
+        export OCL_ICD_VENDORS=$DRIVERS/icd/$driver
+        [ ! -d "$OCL_ICD_VENDORS" ] || break
+    done
+}
+
 # A path as typed after `make`, where not every shell expands the tilde.
 user_path() {
     case $1 in
