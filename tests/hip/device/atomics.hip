@@ -24,7 +24,8 @@ template <class T> __device__ T value(int thread) {
     atomicMin##suffix(&cells->least, mine);                                                        \
     atomicMax##suffix(&cells->most, mine);                                                         \
     atomicAdd##suffix(&cells->exchanged, atomicExch##suffix(&cells->exchange, mine));              \
-    for (T assumed = 0, seen; (seen = atomicCAS##suffix(&cells->swap, assumed, assumed + 2)) != assumed;) \
+    for (T assumed = 0, seen;                                                                      \
+         (seen = atomicCAS##suffix(&cells->swap, assumed, assumed + 2)) != assumed;)               \
       assumed = seen;                                                                              \
     if constexpr (std::is_integral<T>()) {                                                         \
       T bit = T(1) << (8 * sizeof(T) - 2 - threadIdx.x % 3);                                       \
@@ -46,7 +47,8 @@ template <class T> __device__ void check_cells(Verdict *verdict, Cells<T> cells)
   CHECK(cells.least == value<T>(0) && cells.most == value<T>(threads - 1));
   CHECK(cells.swap == 2 * threads);
   if constexpr (std::is_integral<T>())
-    CHECK(cells.any == T(7) << (8 * sizeof(T) - 4) && cells.all == ~cells.any && cells.parity == threads);
+    CHECK(cells.any == T(7) << (8 * sizeof(T) - 4) && cells.all == ~cells.any &&
+          cells.parity == threads);
 }
 
 template <class T> __device__ void check_type(Verdict *verdict, void *global) {
@@ -69,7 +71,8 @@ template <class... Types> __global__ void each_type(Verdict *verdict, Cells<doub
 }
 
 TEST(integers) {
-  RUN_CHECKS((each_type<int, unsigned, long long, unsigned long long>), 4, threads, device_zeros<Cells<double>>(64));
+  RUN_CHECKS((each_type<int, unsigned, long long, unsigned long long>), 4, threads,
+             device_zeros<Cells<double>>(64));
 }
 TEST(reals) { RUN_CHECKS((each_type<float, double>), 4, threads, device_zeros<Cells<double>>(64)); }
 
@@ -100,7 +103,8 @@ __global__ void across_blocks(Totals *totals) {
   unsafeAtomicAdd(&totals->pair, __half2(1, -1));
   if (thread % 8 == 0)
     atomicAdd(&totals->brain, __hip_bfloat16(1));
-  for (unsigned short assumed = 0, seen; (seen = atomicCAS(&totals->swapped, assumed, assumed + 1)) != assumed;)
+  for (unsigned short assumed = 0, seen;
+       (seen = atomicCAS(&totals->swapped, assumed, assumed + 1)) != assumed;)
     assumed = seen;
 }
 
@@ -113,7 +117,8 @@ TEST(wrapping_unsafe_and_16_bit_forms_across_blocks) {
   EXPECT(got.up == count % 7 && got.wraps == count / 7 && got.down == 7 - count % 7);
   EXPECT(got.sum == 2 * count && got.wide_sum == count * (0x1p40 + 1));
   EXPECT(got.safe == count * 0x1p-149f && got.denormal == got.safe);
-  EXPECT(got.least == -0.5f * (count - 1) && got.most == -got.least && got.wide_most == count - 0.75);
+  EXPECT(got.least == -0.5f * (count - 1) && got.most == -got.least &&
+         got.wide_most == count - 0.75);
   EXPECT(got.halves[0] == count / 3 * 2 && got.halves[1] == count / 3);
   EXPECT(got.pair == __half2(count, -count) && got.brain == count / 8 && got.swapped == count);
 }

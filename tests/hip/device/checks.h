@@ -82,8 +82,20 @@ struct Random {
 
   template <class Real> Real special() {
     using Limits = std::numeric_limits<Real>;
-    const Real values[] = {0, 0.5, 1, 1.5, 2, 2.5, 3, Limits::denorm_min(), Limits::min(), Limits::max(),
-                           Limits::infinity(), Limits::quiet_NaN(), 1 - Limits::epsilon() / 2, 1 + Limits::epsilon()};
+    const Real values[] = {0,
+                           0.5,
+                           1,
+                           1.5,
+                           2,
+                           2.5,
+                           3,
+                           Limits::denorm_min(),
+                           Limits::min(),
+                           Limits::max(),
+                           Limits::infinity(),
+                           Limits::quiet_NaN(),
+                           1 - Limits::epsilon() / 2,
+                           1 + Limits::epsilon()};
     Real value = values[next() % (sizeof values / sizeof *values)];
     return next() % 2 ? -value : value;
   }

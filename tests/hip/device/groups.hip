@@ -40,16 +40,19 @@ __global__ void blocks_and_tiles(Verdict *verdict) {
   __shared__ int shared[128];
   cg::thread_block block = cg::this_thread_block();
   unsigned thread = flat_thread(), threads = block_threads();
-  CHECK(cg::thread_rank(block) == thread && cg::group_size(block) == threads && cg::is_valid(block));
+  CHECK(cg::thread_rank(block) == thread && cg::group_size(block) == threads &&
+        cg::is_valid(block));
   CHECK(block.thread_index().y == threadIdx.y && block.group_index().y == blockIdx.y);
   CHECK(block.group_dim().z == blockDim.z && block.dim_threads().x == blockDim.x);
   CHECK(cg::this_thread().size() == 1 && cg::this_thread().thread_rank() == 0);
   cg::grid_group grid = cg::this_grid();
   CHECK(!grid.is_valid() && grid.num_threads() == 6 * threads && grid.num_blocks() == 6);
   CHECK(grid.block_rank() == blockIdx.x + 2 * blockIdx.y && grid.dim_blocks().y == 3);
-  CHECK(grid.thread_rank() == grid.block_rank() * threads + thread && grid.block_index().x == blockIdx.x);
+  CHECK(grid.thread_rank() == grid.block_rank() * threads + thread &&
+        grid.block_index().x == blockIdx.x);
   CHECK(sum_over(block, shared, 1) == int(threads));
-  CHECK(sum_over(cg::tiled_partition(block, 8), shared + thread / 8 * 8, thread / 8) == int(thread / 8 * 8));
+  CHECK(sum_over(cg::tiled_partition(block, 8), shared + thread / 8 * 8, thread / 8) ==
+        int(thread / 8 * 8));
   check_tile<32>(verdict, block);
   check_tile<4>(verdict, cg::tiled_partition<16>(block));
 }
@@ -107,7 +110,8 @@ TEST(the_blocks_that_occupancy_promises_meet_at_the_grid_barrier) {
   }
   int *values = upload(start);
   void *arguments[] = {&values, &rounds};
-  OK(hipLaunchCooperativeKernel(reinterpret_cast<void *>(rotate), each * units, threads, arguments, 0, nullptr));
+  OK(hipLaunchCooperativeKernel(reinterpret_cast<void *>(rotate), each * units, threads, arguments,
+                                0, nullptr));
   EXPECT(download(values, count) == expected);
 }
 

@@ -19,8 +19,7 @@ constexpr int samples = 65536;
     EXPECT(matches(got, __VA_ARGS__));                                                             \
   }
 
-template <class Result>
-std::vector<Result> run(void (*kernel)(Result *), int each) {
+template <class Result> std::vector<Result> run(void (*kernel)(Result *), int each) {
   Result *results = device_zeros<Result>(samples * each);
   kernel<<<samples / 64, 64>>>(results);
   OK(hipGetLastError());
@@ -40,7 +39,9 @@ struct Integers {
   }
 };
 
-u64 reversed(u64 x, int bits) { return bits ? (x & 1) << (bits - 1) | reversed(x >> 1, bits - 1) : 0; }
+u64 reversed(u64 x, int bits) {
+  return bits ? (x & 1) << (bits - 1) | reversed(x >> 1, bits - 1) : 0;
+}
 int ones(u64 x) { return x ? x % 2 + ones(x / 2) : 0; }
 int width(u64 x) { return x ? 1 + width(x / 2) : 0; }
 int nth_set(u64 mask, int base, int offset) {
@@ -51,7 +52,9 @@ int nth_set(u64 mask, int base, int offset) {
   return -1;
 }
 unsigned permuted(u64 bytes, unsigned selectors, int count) {
-  return count ? (bytes >> 8 * (selectors & 7) & 255) | permuted(bytes, selectors >> 4, count - 1) << 8 : 0;
+  return count ? (bytes >> 8 * (selectors & 7) & 255) | permuted(bytes, selectors >> 4, count - 1)
+                                                            << 8
+               : 0;
 }
 long low24(long x) { return (x & 0x7fffff) - (x & 0x800000); }
 bool matches(u64 got, u64 expected) { return got == expected; }
@@ -142,14 +145,16 @@ template <int Fraction, int Bias> struct Model {
   static Wide value(unsigned bits) {
     int field = (bits & 0x7fff) >> Fraction, digits = bits % (1 << Fraction);
     Wide size = field == 2 * Bias + 1 ? (digits ? NAN : INFINITY)
-                                      : ldexpl(digits + (field ? 1 << Fraction : 0), std::max(field, 1) - Bias - Fraction);
+                                      : ldexpl(digits + (field ? 1 << Fraction : 0),
+                                               std::max(field, 1) - Bias - Fraction);
     return bits >> 15 ? -size : size;
   }
   static Wide rounded(Wide x, Wide (*to_integer)(Wide) = rintl) {
     if (x == 0 || !std::isfinite(x))
       return x;
     int unit = std::max(ilogbl(x), 1 - Bias) - Fraction;
-    Wide result = ldexpl(to_integer(ldexpl(x, -unit)), unit), largest = value(((2 * Bias + 1) << Fraction) - 1);
+    Wide result = ldexpl(to_integer(ldexpl(x, -unit)), unit),
+         largest = value(((2 * Bias + 1) << Fraction) - 1);
     bool outward = fabsl(to_integer(copysignl(0.75, x))) == 1;
     return fabsl(result) > largest ? copysignl(outward ? INFINITY : largest, x) : result;
   }
@@ -159,7 +164,9 @@ template <int Fraction, int Bias> struct Model {
 Wide sticky_sum(Wide x, Wide y) {
   if (fabsl(x) < fabsl(y))
     std::swap(x, y);
-  return x + (y != 0 && fabsl(y) < ldexpl(fabsl(x), -40) && std::isfinite(x) ? copysignl(ldexpl(x, -40), y) : y);
+  return x + (y != 0 && fabsl(y) < ldexpl(fabsl(x), -40) && std::isfinite(x)
+                  ? copysignl(ldexpl(x, -40), y)
+                  : y);
 }
 Wide saturated(Wide x) { return x > 0 ? fminl(x, 1) : 0; }
 bool matches(float got, Wide expected) { return bits_of(got) == bits_of(float(expected)); }
@@ -232,5 +239,6 @@ NARROW_TEST(bfloat16, Model<7, 127>)
 TEST(the_libraries_bfloat16_rounds_or_truncates) {
   hip_bfloat16 rounded(1.005f), truncated(1.005f, hip_bfloat16::truncate);
   EXPECT(rounded == 1.0078125f && truncated == 1 && truncated < rounded);
-  EXPECT(++truncated * rounded - hip_bfloat16(2) == 0.015625f && std::isinf(rounded / hip_bfloat16(0)));
+  EXPECT(++truncated * rounded - hip_bfloat16(2) == 0.015625f &&
+         std::isinf(rounded / hip_bfloat16(0)));
 }

@@ -12,7 +12,8 @@ struct Block {
 };
 
 // Frees each thread's block, having checked it, and makes another of a random size.
-__global__ void churn(Verdict *verdict, Block *blocks, int round, unsigned least, unsigned spread, int rounds) {
+__global__ void churn(Verdict *verdict, Block *blocks, int round, unsigned least, unsigned spread,
+                      int rounds) {
   int thread = blockIdx.x * blockDim.x + threadIdx.x;
   Block &block = blocks[thread];
   Random random{uint64_t(thread) << 20 | round};
@@ -82,7 +83,7 @@ __global__ void use(Verdict *verdict, Shape **shapes) {
   CHECK(shapes[thread]->area() == (thread % 2 ? thread * thread : 0));
   delete shapes[thread];
   CHECK(operations[thread % 2](thread) == (thread % 2 ? -thread : 2 * thread));
-  int *zeros = new (std::nothrow) int[thread + 1]();
+  int *zeros = new (std::nothrow_t{}) int[thread + 1]();
   CHECK(zeros[thread] == 0);
   delete[] zeros;
 }
@@ -116,7 +117,8 @@ __device__ int atomicAdd_block(int *, int) { return -2; }
 template <class A, class B> __device__ bool near(A a, B b) { return abs(a - b) < 1e-5f; }
 
 template <int Threads, class Function>
-__global__ void __launch_bounds__(Threads, 2) library(Verdict *verdict, const int4 *global, Function function, int one) {
+__global__ void __launch_bounds__(Threads, 2)
+    library(Verdict *verdict, const int4 *global, Function function, int one) {
   HIP_DYNAMIC_SHARED(char, dynamic)
   __shared__ int shared;
   CHECK(function(one) == 42 && rsqrt(1.0f * one) == -1 && atomicAdd_block(&shared, 1) == -2);
@@ -129,36 +131,48 @@ __global__ void __launch_bounds__(Threads, 2) library(Verdict *verdict, const in
   memset(local, 7, 22 + one);
   memcpy(local + one, global, 15 + one);
   CHECK(local[0] == 7 && local[1] == 1 && local[13] == 4 && local[22] == 7);
-  CHECK(__ldg(global).w == 4 && __ldca(&global->x) == 1 && __ldcs(&global->y) == 2 && __ldcg(global).z == 3);
+  CHECK(__ldg(global).w == 4 && __ldca(&global->x) == 1 && __ldcs(&global->y) == 2 &&
+        __ldcg(global).z == 3);
   const void *pointers[] = {local, global, &shared, dynamic};
   for (int at = 0; at < 3 + one; ++at)
-    CHECK(__isLocal(pointers[at]) == (at == 0) && __isGlobal(pointers[at]) == (at == 1) && __isShared(pointers[at]) == (at >= 2));
+    CHECK(__isLocal(pointers[at]) == (at == 0) && __isGlobal(pointers[at]) == (at == 1) &&
+          __isShared(pointers[at]) == (at >= 2));
 
-  static_assert(std::is_same<decltype(std::sqrt(1.0f)), float>() && std::is_same<decltype(sqrt(one)), double>());
-  static_assert(std::is_same<decltype(std::fmax(1.0f, one)), double>() && std::is_same<decltype(min(1, 1ul)), unsigned long>());
-  CHECK(std::sqrt(4 * one) == 2 && std::pow(2 * one, 3u) == 8 && std::abs(-one) == 1 && std::fma(one, 2.0f, 3) == 5);
-  CHECK(min(-one, 2) == -1 && max(one, 2.5f) == 2.5f && min(3ul << 32, 5 * one) == 5 && max(HIP_NAN_F, 1.0f * one) == 1);
-  CHECK(std::isnan(nanf("")) && std::isinf(HIP_INF * one) && !isfinite(HIP_INF_F) && std::signbit(-0.0f * one) && !std::isnan(one));
-  CHECK(fpclassify(HIP_MIN_DENORM_F * one) == FP_SUBNORMAL && isnormal(1.0 * one) && isunordered(HIP_NAN, one) && isless(one, 2.0f));
+  static_assert(std::is_same<decltype(std::sqrt(1.0f)), float>() &&
+                std::is_same<decltype(sqrt(one)), double>());
+  static_assert(std::is_same<decltype(std::fmax(1.0f, one)), double>() &&
+                std::is_same<decltype(min(1, 1ul)), unsigned long>());
+  CHECK(std::sqrt(4 * one) == 2 && std::pow(2 * one, 3u) == 8 && std::abs(-one) == 1 &&
+        std::fma(one, 2.0f, 3) == 5);
+  CHECK(min(-one, 2) == -1 && max(one, 2.5f) == 2.5f && min(3ul << 32, 5 * one) == 5 &&
+        max(HIP_NAN_F, 1.0f * one) == 1);
+  CHECK(std::isnan(nanf("")) && std::isinf(HIP_INF * one) && !isfinite(HIP_INF_F) &&
+        std::signbit(-0.0f * one) && !std::isnan(one));
+  CHECK(fpclassify(HIP_MIN_DENORM_F * one) == FP_SUBNORMAL && isnormal(1.0 * one) &&
+        isunordered(HIP_NAN, one) && isless(one, 2.0f));
   CHECK(__double_as_longlong(nan("0x1f")) == 0x7ff800000000001f && std::clamp(5 * one, 0, 3) == 3);
   float parts[] = {2.0f * one, 3, 6};
   CHECK(normf(3, parts) == 7 && rnormf(1, parts) == 0.5f);
 
   std::complex<float> z(3 * one, 4);
   std::complex<double> i(0, one);
-  CHECK(near(z * z / z, z) && near(std::abs(z), 5) && near(std::sqrt(z), std::complex<float>(2, 1)));
-  CHECK(near(std::exp(i * HIP_PI), -1.0) && near(std::pow(i, 2.0), -1.0) && near(1.0 / i, std::conj(i)));
+  CHECK(near(z * z / z, z) && near(std::abs(z), 5) &&
+        near(std::sqrt(z), std::complex<float>(2, 1)));
+  CHECK(near(std::exp(i * HIP_PI), -1.0) && near(std::pow(i, 2.0), -1.0) &&
+        near(1.0 / i, std::conj(i)));
   hipFloatComplex p = make_hipComplex(3e30f * one, 4e30f), q = hipCdivf(p, hipConjf(p));
   CHECK(near(hipCabsf(p) / 1e30f, 5) && near(hipCrealf(q), -0.28f) && near(hipCimagf(q), 0.96f));
   hipDoubleComplex r = make_hipDoubleComplex(one, 2);
-  CHECK(hipCfma(r, r, r) == make_double2(-2, 6) && hipCsub(hipCadd(r, r), hipCmul(r, r)) == make_double2(5, 0));
+  CHECK(hipCfma(r, r, r) == make_double2(-2, 6) &&
+        hipCsub(hipCadd(r, r), hipCmul(r, r)) == make_double2(5, 0));
 }
 
 TEST(lambdas_the_standard_library_and_launch_bounds) {
   int4 *global = upload(std::vector<int4>{{1, 2, 3, 4}});
   auto function = [offset = 41] __device__(int x) { return x + offset; };
   Verdict *verdict = device_zeros<Verdict>(1);
-  hipLaunchKernelGGL(HIP_KERNEL_NAME(library<32, decltype(function)>), 1, 32, 8, 0, verdict, global, function, 1);
+  hipLaunchKernelGGL(HIP_KERNEL_NAME(library<32, decltype(function)>), 1, 32, 8, 0, verdict, global,
+                     function, 1);
   expect_passed(verdict, __FILE__);
   library<32><<<1, 64>>>(nullptr, global, function, 1);
   EXPECT(hipGetLastError() != hipSuccess);

@@ -124,8 +124,8 @@ template <class Real> struct Function {
 template <class Real> std::vector<Function<Real>> functions() {
 #define DESCRIBE(name, single, full, low, high, expression, expected)                              \
   {#name, sizeof(Real) == 4 ? single : full, low, high,                                            \
-   [](Real x, [[maybe_unused]] Real y, [[maybe_unused]] Real z, [[maybe_unused]] int n)            \
-       -> long double { return (expected); }},
+   [](Real x, [[maybe_unused]] Real y, [[maybe_unused]] Real z,                                    \
+      [[maybe_unused]] int n) -> long double { return (expected); }},
   return {FUNCTIONS(DESCRIBE)};
 }
 
@@ -184,8 +184,9 @@ template <class Real> void measure(const char *type) {
     std::printf("error %s %s %.2g", type, function.name, largest);
     if (largest > std::fabs(function.limit)) {
       auto [x, y, z, n] = inputs[worst];
-      std::printf(" BEYOND %g: x=%.17g y=%.17g z=%.17g n=%d gave %.17g, not %.17Lg", std::fabs(function.limit),
-                  x, y, z, n, results[worst], function.expected(x, y, z, n));
+      std::printf(" BEYOND %g: x=%.17g y=%.17g z=%.17g n=%d gave %.17g, not %.17Lg",
+                  std::fabs(function.limit), x, y, z, n, results[worst],
+                  function.expected(x, y, z, n));
       ++beyond_their_limit;
     }
     std::printf("\n");

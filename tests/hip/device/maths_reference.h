@@ -55,6 +55,8 @@ inline Wide bessel_i(int order, Wide x) {
   return total;
 }
 
-inline Wide length(Wide x, Wide y, Wide z, Wide w = 0) { return hypotl(hypotl(x, y), hypotl(z, w)); }
+inline Wide length(Wide x, Wide y, Wide z, Wide w = 0) {
+  return hypotl(hypotl(x, y), hypotl(z, w));
+}
 
 } // namespace reference

@@ -1,6 +1,6 @@
 // printf, assert, abort and trap.
-// cuda: no, CUDA's printf has no star widths, drops output silently and words its assertions otherwise
-// flags: -D_GLIBCXX_ASSERTIONS -D_FORTIFY_SOURCE=2
+// cuda: no, CUDA's printf has no star widths, drops output silently and words its assertions
+// otherwise flags: -D_GLIBCXX_ASSERTIONS -D_FORTIFY_SOURCE=2
 #include "checks.h"
 
 #include <algorithm>
@@ -29,17 +29,23 @@ private:
   FILE *file_ = std::tmpfile();
 };
 
-bool contains(const std::string &text, const std::string &part) { return text.find(part) != text.npos; }
+bool contains(const std::string &text, const std::string &part) {
+  return text.find(part) != text.npos;
+}
 
 enum Colour { red = 3 };
 
 __host__ __device__ void print_everything(int n, const char *global_text) {
   char local[] = {'a', 'b', 'c', char('a' + n)};
   printf("plain, 100%%\n");
-  printf("%d %5i|%-5u|%#x %#o %c %hhd %hd %d %d\n", -n, n, 7u, 255, 8, 'x', (signed char)-n, short(-300), true, red);
-  printf("%ld %llu %zx %p\n", -1l << 40, ~0ull, size_t(n) << 36, reinterpret_cast<void *>(0x1234));
-  printf("%f %.3e %g %+08.2lf %a %f %f\n", n / 4.0f, 1e-300, 1e6f, n * 0.5, 1.0, 1.0f / (n - 3), 1e-40f * 1e38f);
-  printf("%s|%8s|%-8s|%.4s|%.*s|%*d|%s\n", "grüße", global_text, "", local, 2, local, -4, n, n ? "yes" : "no");
+  printf("%d %5i|%-5u|%#x %#o %c %hhd %hd %d %d\n", -n, n, 7u, 255, 8, 'x', (signed char)-n,
+         short(-300), true, red);
+  printf("%ld %llu %zx %p\n", -(1l << 40), ~0ull, size_t(n) << 36,
+         reinterpret_cast<void *>(0x1234));
+  printf("%f %.3e %g %+08.2lf %a %f %f\n", n / 4.0f, 1e-300, 1e6f, n * 0.5, 1.0, 1.0f / (n - 3),
+         1e-40f * 1e38f);
+  printf("%s|%8s|%-8s|%.4s|%.*s|%*d|%s\n", "grüße", global_text, "", local, 2, local, -4, n,
+         n ? "yes" : "no");
   printf(n > 2 ? "chosen %d\n" : "other %d\n", n);
 }
 
@@ -79,7 +85,8 @@ std::vector<int> line_numbers(const std::string &output, const std::string &text
   std::vector<int> numbers;
   for (size_t at = 0; at < output.size();) {
     numbers.push_back(std::atoi(&output[at]));
-    std::string number = std::to_string(numbers.back()), line = number + " " + text + " " + number + "\n";
+    std::string number = std::to_string(numbers.back()),
+                line = number + " " + text + " " + number + "\n";
     EXPECT(output.compare(at, line.size(), line) == 0);
     at += line.size();
   }
@@ -167,7 +174,9 @@ std::string errors_of(Failure failure, hipError_t expected) {
   return error_text;
 }
 
-TEST(an_assertion_that_holds_is_silent) { EXPECT(!contains(errors_of(none, hipSuccess), "assert")); }
+TEST(an_assertion_that_holds_is_silent) {
+  EXPECT(!contains(errors_of(none, hipSuccess), "assert"));
+}
 
 TEST_ALONE(a_failed_assertion_names_its_place) {
   std::string text = errors_of(assertion, hipErrorAssert);

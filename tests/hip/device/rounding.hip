@@ -49,8 +49,12 @@ struct Input {
 };
 
 template <class Integer> __host__ __device__ uint64_t encoded(Integer value) { return value; }
-__host__ __device__ uint64_t encoded(float value) { return value != value ? 1ull << 40 : bits_as<unsigned>(value); }
-__host__ __device__ uint64_t encoded(double value) { return value != value ? ~0ull : bits_as<uint64_t>(value); }
+__host__ __device__ uint64_t encoded(float value) {
+  return value != value ? 1ull << 40 : bits_as<unsigned>(value);
+}
+__host__ __device__ uint64_t encoded(double value) {
+  return value != value ? ~0ull : bits_as<uint64_t>(value);
+}
 
 __global__ void evaluate(const Input *inputs, uint64_t *results) {
   int at = blockIdx.x * blockDim.x + threadIdx.x;
@@ -67,7 +71,9 @@ float unfused(volatile float value) { return value; }
 
 template <class Integer> Integer saturated(long double value) {
   using Limits = std::numeric_limits<Integer>;
-  return std::isnan(value) ? 0 : Integer(fminl(fmaxl(rintl(value), Limits::min()), Limits::max()));
+  return std::isnan(value) ? 0
+                           : Integer(fminl(fmaxl(rintl(value), (long double)Limits::min()),
+                                           (long double)Limits::max()));
 }
 
 // Volatile operands keep the work after the change of mode.
@@ -82,7 +88,10 @@ template <class Real> void draw(Random &random, Real &x, Real &y, Real &z) {
   for (Real *value : {&x, &y, &z}) {
     Real scaled = std::ldexp(random.between(-1, 1), int(random.between(-30, 70)));
     Real small_integer = int(random.between(-64, 64));
-    *value = kind == 0 ? random.special<Real>() : kind == 1 ? random.any_bits<Real>() : kind == 2 ? small_integer / 2 : scaled;
+    *value = kind == 0   ? random.special<Real>()
+             : kind == 1 ? random.any_bits<Real>()
+             : kind == 2 ? small_integer / 2
+                         : scaled;
   }
   // Results among the denormals, and sums that cancel.
   if (kind == 3)
@@ -105,7 +114,8 @@ TEST(every_direction_matches_the_host) {
   std::vector<uint64_t> results = download(device_results, samples * 4 * operations);
 
 #define NAME(expression, expected) #expression,
-  const char *names[] = {OPERATIONS(NAME, rn) OPERATIONS(NAME, rz) OPERATIONS(NAME, ru) OPERATIONS(NAME, rd)};
+  const char *names[] = {OPERATIONS(NAME, rn) OPERATIONS(NAME, rz) OPERATIONS(NAME, ru)
+                             OPERATIONS(NAME, rd)};
   const int modes[] = {FE_TONEAREST, FE_TOWARDZERO, FE_UPWARD, FE_DOWNWARD};
   bool reported[4 * operations] = {}, all_match = true;
   for (int at = 0; at < samples; ++at) {
@@ -120,7 +130,8 @@ TEST(every_direction_matches_the_host) {
       if (result == expected[index] || reported[index])
         continue;
       auto [a, b, c, x, y, z, n] = inputs[at];
-      std::printf("%s gave %lx, not %lx, for %a %a %a, %a %a %a, %llx\n", names[index], result, expected[index], a, b, c, x, y, z, n);
+      std::printf("%s gave %lx, not %lx, for %a %a %a, %a %a %a, %llx\n", names[index], result,
+                  expected[index], a, b, c, x, y, z, n);
       reported[index] = true;
       all_match = false;
     }

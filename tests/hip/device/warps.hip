@@ -27,12 +27,16 @@ template <class T> __device__ void check_shuffles(Verdict *verdict, Place at, in
   T mine = value_of<T>(at.thread);
   int base = at.lane / width * width, rank = at.lane - base;
   // What a lane that does not exist gives is undefined.
-  auto from = [&](T got, int lane) { return lane >= at.lanes || got == value_of<T>(at.first + lane); };
+  auto from = [&](T got, int lane) {
+    return lane >= at.lanes || got == value_of<T>(at.first + lane);
+  };
   CHECK(from(__shfl_sync(at.present, mine, at.lane + by, width), base + (rank + by) % width));
   CHECK(from(__shfl_sync(at.present, mine, -1, width), base + width - 1));
   CHECK(from(__shfl_up_sync(at.present, mine, by, width), rank >= by ? at.lane - by : at.lane));
-  CHECK(from(__shfl_down_sync(at.present, mine, by, width), rank + by < width ? at.lane + by : at.lane));
-  CHECK(from(__shfl_xor_sync(at.present, mine, by, width), (at.lane ^ by) < base + width ? at.lane ^ by : at.lane));
+  CHECK(from(__shfl_down_sync(at.present, mine, by, width),
+             rank + by < width ? at.lane + by : at.lane));
+  CHECK(from(__shfl_xor_sync(at.present, mine, by, width),
+             (at.lane ^ by) < base + width ? at.lane ^ by : at.lane));
 }
 
 __global__ void shuffles(Verdict *verdict, int width, int by) {
@@ -47,7 +51,8 @@ __global__ void shuffles(Verdict *verdict, int width, int by) {
   CHECK((__lanemask_lt() | __lanemask_eq() | __lanemask_gt()) == everyone);
   CHECK(__shfl(wide(at.thread), 0) == wide(at.first));
   CHECK(__shfl_up(at.lane, 1) == (at.lane ? at.lane - 1 : 0));
-  CHECK(__shfl_down(at.lane, 2) == (at.lane < 30 ? at.lane + 2 : at.lane) || at.lane + 2 >= at.lanes);
+  CHECK(__shfl_down(at.lane, 2) == (at.lane < 30 ? at.lane + 2 : at.lane) ||
+        at.lane + 2 >= at.lanes);
   CHECK(__shfl_xor(at.lane, 1) == (at.lane ^ 1) || (at.lane ^ 1) >= at.lanes);
   CHECK(__shfl_sync(~0ull, short(-at.thread), 0) == -at.first);
   CHECK(__shfl_sync(~0ull, make_int3(1, 2, at.thread), 0).z == at.first);
@@ -66,7 +71,8 @@ __device__ void check_votes(Verdict *verdict, Place at, unsigned mask) {
   CHECK(__ballot_sync(mask, at.thread % 3 == 0) == thirds);
   CHECK(!!__any_sync(mask, at.thread % 3 == 0) == (thirds != 0));
   CHECK(!!__all_sync(mask, at.thread % 3 == 0) == (thirds == mask));
-  CHECK(__match_any_sync(mask, at.thread % 5 * 0x100000000ll) == lanes_where(mask, at.first, 5, at.thread % 5));
+  CHECK(__match_any_sync(mask, at.thread % 5 * 0x100000000ll) ==
+        lanes_where(mask, at.first, 5, at.thread % 5));
   int same;
   CHECK(__match_all_sync(mask, at.first, &same) == mask && same);
   CHECK(__match_all_sync(mask, at.lane, &same) == (__popc(mask) == 1 ? mask : 0));

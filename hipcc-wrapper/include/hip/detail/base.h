@@ -6,6 +6,7 @@
 
 #define __ROSEHIP_DEVICE static __device__ inline __attribute__((always_inline, unused))
 #define __ROSEHIP_ANYWHERE __host__ __device__ inline __attribute__((always_inline))
+#define __ROSEHIP_MEMBER __device__ __attribute__((always_inline))
 // Too long to repeat at every call.
 #define __ROSEHIP_LONG static __device__ inline __attribute__((unused))
 #define __ROSEHIP_COLD static __device__ inline __attribute__((noinline, cold, unused))

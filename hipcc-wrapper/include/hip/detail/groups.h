@@ -5,8 +5,6 @@
 #include <hip/detail/threads.h>
 #include <hip/detail/warp.h>
 
-#define __ROSEHIP_MEMBER __device__ __attribute__((always_inline))
-
 namespace __rosehip {
 
 __ROSEHIP_DEVICE __u32 __volume(dim3 __size) { return __size.x * __size.y * __size.z; }

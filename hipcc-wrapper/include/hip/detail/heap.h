@@ -66,29 +66,31 @@ private:
                              __HIP_MEMORY_SCOPE_AGENT);
   }
 
-  __device__ bool __claim(__u64 __first, __u64 __end) const {
-    for (__u64 __at = __first; __at < __end; __at = (__at | 63) + 1) {
+  // Every round is a compare-exchange, by which lowering knows that the loop waits for nobody.
+  __ROSEHIP_MEMBER bool __claim(__u64 __first, __u64 __end) const {
+    __u64 __at = __first, __seen = 0;
+    do {
       __u64 __wanted = __bits(__at, __end);
-      __u64 __taken = __hip_atomic_fetch_or(__bit_word(__at), __wanted, __ATOMIC_ACQUIRE,
-                                            __HIP_MEMORY_SCOPE_AGENT);
-      if (__taken & __wanted) {
-        __hip_atomic_fetch_and(__bit_word(__at), __taken | ~__wanted, __ATOMIC_RELAXED,
-                               __HIP_MEMORY_SCOPE_AGENT);
+      if (__hip_atomic_compare_exchange_strong(__bit_word(__at), &__seen, __seen | __wanted,
+                                               __ATOMIC_ACQUIRE, __ATOMIC_RELAXED,
+                                               __HIP_MEMORY_SCOPE_AGENT)) {
+        __at = (__at | 63) + 1;
+        __seen = 0;
+      } else if (__seen & __wanted) {
         __release(__first, __at);
         return false;
       }
-    }
+    } while (__at < __end);
     return true;
   }
 
-  // The first run of `__count` free granules from `__start` on, or `__total`.
+  // The first run of `__count` free granules from `__start` on, or `__total`. It reads the bits
+  // plainly, as a hint that the claim checks.
   __device__ __u64 __find(__u64 __start, __u64 __count) const {
     for (__u64 __at = __start; __start + __count <= __total;) {
       if (__at >= __start + __count)
         return __start;
-      __u64 __taken =
-          __bits(__at, __start + __count) &
-          __hip_atomic_load(__bit_word(__at), __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_AGENT);
+      __u64 __taken = __bits(__at, __start + __count) & *__bit_word(__at);
       __at = (__at | 63) + 1;
       if (__taken)
         __at = __start = __at - static_cast<__u64>(__builtin_clzll(__taken));
@@ -104,6 +106,7 @@ private:
       __u64 __ticket = __small ? __hip_atomic_fetch_add(__words + 1, __count, __ATOMIC_RELAXED,
                                                         __HIP_MEMORY_SCOPE_AGENT)
                                : 0;
+      __scoped_atomic_thread_fence(__ATOMIC_ACQUIRE, __MEMORY_SCOPE_DEVICE);
       __u64 __hint = __ticket % __total;
       __u64 __first = __find(__hint, __count);
       if (__first == __total && __hint != 0)

@@ -109,19 +109,22 @@ __ROSEHIP_DEVICE void __add_strings(__record &__to, const char *__format, const 
   }
 }
 
+__ROSEHIP_DEVICE void __add_call(__record &__to, const char *__format, const __u64 *__arguments,
+                                 unsigned __count) {
+#pragma nounroll
+  for (unsigned __index = 0; __index < __count; ++__index)
+    __to.__add_word(__arguments[__index]);
+  __to.__add_text(__format, ~0ull);
+  __add_strings(__to, __format, __arguments, __count);
+}
+
 __ROSEHIP_COLD bool __send(__stream __to, const char *__format, const __u64 *__arguments,
                            unsigned __count) {
   __record __message;
-#pragma nounroll
-  for (int __pass = 0; __pass < 2; ++__pass) {
-    if (__pass == 1 && !__message.__reserve(__to))
-      return false;
-#pragma nounroll
-    for (unsigned __index = 0; __index < __count; ++__index)
-      __message.__add_word(__arguments[__index]);
-    __message.__add_text(__format, ~0ull);
-    __add_strings(__message, __format, __arguments, __count);
-  }
+  __add_call(__message, __format, __arguments, __count);
+  if (!__message.__reserve(__to))
+    return false;
+  __add_call(__message, __format, __arguments, __count);
   __message.__publish(__to, __count);
   return true;
 }
