@@ -47,7 +47,7 @@ pub struct Adapter {
     pub max_group_count: [u32; 3],
     pub hardware_threads_per_unit: u32,
     pub narrowest_thread_lanes: u32,
-    pub reports_kernel_group_size: bool,
+
     /// Above this size an allocation must ask for the limit to be relaxed.
     pub relaxed_above_bytes: Option<u64>,
     /// The host may use a shared allocation while a kernel does.
@@ -135,7 +135,7 @@ fn describe(driver: Handle, device: Handle) -> Result<Adapter> {
             name: text(&general.name),
             driver_version: format!("{version:#x} for device {:#x}", general.deviceId),
             uuid: Some(general.uuid.id),
-            pci: has("ZE_extension_pci_properties").then(|| pci_address(device)).flatten(),
+            pci: pci_address(device),
             is_gpu: general.type_ == ZE_DEVICE_TYPE_GPU,
         },
         target,
@@ -170,12 +170,14 @@ fn describe(driver: Handle, device: Handle) -> Result<Adapter> {
         caps,
         queue_group,
         queue_count,
-        in_order_lists: api_version >= ZE_API_VERSION_1_7
-            && (general.vendorId != INTEL_VENDOR || version >= INTEL_IN_ORDER_VERSION),
+        in_order_lists: match general.vendorId {
+            INTEL_VENDOR => version >= INTEL_IN_ORDER_VERSION,
+            _ => api_version >= ZE_API_VERSION_1_7,
+        },
         max_group_count: [compute.maxGroupCountX, compute.maxGroupCountY, compute.maxGroupCountZ],
         hardware_threads_per_unit,
         narrowest_thread_lanes: general.physicalEUSimdWidth,
-        reports_kernel_group_size: has("ZE_extension_kernel_max_group_size_properties"),
+
         relaxed_above_bytes: has("ZE_experimental_relaxed_allocation_limits")
             .then_some(general.maxMemAllocSize),
         concurrent_sharing: sharing & ZE_MEMORY_ACCESS_CAP_FLAG_CONCURRENT != 0,

@@ -26,19 +26,16 @@ pub struct Kernel {
     context: Arc<Context>,
 }
 
-/// Intel's compiler takes OpenCL's options, but Level Zero has its own name for one.
+/// Intel's compiler takes OpenCL's options. Without its own flag it may use 32-bit offsets.
 fn build_flags(options: &str, driver: Driver) -> String {
-    let mut flags = String::from(options);
-    if options.contains("-cl-fp32-correctly-rounded-divide-sqrt") {
-        flags += " -ze-fp32-correctly-rounded-divide-sqrt";
+    match driver {
+        Driver::IntelGpu => format!("{options} -ze-opt-greater-than-4GB-buffer-required"),
+        _ => options.into(),
     }
-    if driver == Driver::IntelGpu {
-        flags += " -ze-opt-greater-than-4GB-buffer-required";
-    }
-    flags
 }
 
-fn create_module(context: &Context, build: Build<'_>) -> Result<Object> {
+/// The module, and the compiler's log.
+fn create_module(context: &Context, build: Build<'_>) -> Result<(Object, String)> {
     let (format, input, size) = match build.source {
         Source::Binary(bytes) => (ZE_MODULE_FORMAT_NATIVE, bytes.as_ptr(), bytes.len()),
         Source::Code(Code::Spirv(words)) => {
@@ -62,14 +59,18 @@ fn create_module(context: &Context, build: Build<'_>) -> Result<Object> {
     let status = unsafe {
         (api().zeModuleCreate)(context.object.raw(), device, &description, &mut module, &mut log)
     };
-    let log = (!log.is_null()).then(|| Object::own(Kind::BuildLog, Handle(log as usize)));
-    match check("zeModuleCreate", status) {
-        Ok(()) => Ok(Object::own(Kind::Module, Handle(module as usize))),
-        Err(Error::Driver(failure)) => {
-            let log = log.as_ref().map(log_text).unwrap_or_default();
-            Err(Error::Build(format!("{failure}\n{log}")))
-        }
-        Err(error) => Err(error),
+    // A build that fails may still give a module.
+    let [module, log] = [(Kind::Module, module as usize), (Kind::BuildLog, log as usize)]
+        .map(|(kind, handle)| (handle != 0).then(|| Object::own(kind, Handle(handle))));
+    let log = log.as_ref().map(log_text).unwrap_or_default();
+    check("zeModuleCreate", status).map_err(|error| with_log(error, &log))?;
+    Ok((module.ok_or_else(|| Error::Build(log.clone()))?, log))
+}
+
+fn with_log(error: Error, log: &str) -> Error {
+    match error {
+        Error::Driver(failure) => Error::Build(format!("{failure}\n{log}")),
+        error => error,
     }
 }
 
@@ -83,7 +84,8 @@ fn log_text(log: &Object) -> String {
 fn limits(context: &Context, kernel: &Object) -> Result<KernelLimits> {
     let adapter = &context.adapter;
     let mut group = ze_kernel_max_group_size_properties_ext_t::blank();
-    let next = if adapter.reports_kernel_group_size { (&raw mut group).cast() } else { null_mut() };
+    // A driver without this extension leaves it zero.
+    let next = (&raw mut group).cast();
     let mut properties = ze_kernel_properties_t { pNext: next, ..Structure::blank() };
     // SAFETY: the kernel is live, and the structure and its chain are tagged.
     unsafe { call!(zeKernelGetProperties(kernel.raw(), &mut properties)) }?;
@@ -100,13 +102,15 @@ fn limits(context: &Context, kernel: &Object) -> Result<KernelLimits> {
 
 impl Kernel {
     pub fn build(context: &Arc<Context>, build: Build<'_>) -> Result<Self> {
-        let module = create_module(context, build)?;
+        let (module, log) = create_module(context, build)?;
         let name = CString::new(ENTRY_POINT).expect("the name has no zero byte");
         let description = ze_kernel_desc_t { pKernelName: name.as_ptr(), ..Structure::blank() };
+        // A module with unresolved imports builds, and fails only here.
         // SAFETY: the module is live, and the name outlives the call.
         let kernel = Object::create(Kind::Kernel, |out| unsafe {
             call!(zeKernelCreate(module.raw(), &description, out))
-        })?;
+        })
+        .map_err(|error| with_log(error, &log))?;
         // SAFETY: no other thread has the kernel yet.
         unsafe { call!(zeKernelSetIndirectAccess(kernel.raw(), ALL_MEMORY)) }?;
         let limits = limits(context, &kernel)?;
