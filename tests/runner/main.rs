@@ -6,6 +6,7 @@ mod cases;
 mod compile;
 mod configuration;
 mod expected;
+mod ocloc;
 mod options;
 mod process;
 mod program;
@@ -39,6 +40,7 @@ fn run() -> Result<bool> {
         Mode::Test => suite::run(&options),
         Mode::Bench => bench::run(&options),
         Mode::Build => suite::build(&options),
+        Mode::Ocloc => ocloc::run(&options),
         Mode::Devices => {
             configuration::print_devices();
             Ok(true)

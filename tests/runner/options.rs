@@ -11,6 +11,7 @@ Usage: run [MODE] [OPTION...] [PROGRAM[:CASE]...]
   cuda      run them renamed to CUDA and built with nvcc; the same as `test --on cuda`
   bench     run the benchmarks, against raw OpenCL, and against CUDA if there is an nvcc
   build     only build; with `--on cuda`, build for CUDA
+  ocloc     compile every kernel for two families of Intel GPUs
   devices   list the OpenCL devices
 
 PROGRAM and CASE are parts of names. PROGRAM may also be the path of a .hip file.
@@ -29,6 +30,7 @@ pub enum Mode {
     Test,
     Bench,
     Build,
+    Ocloc,
     Devices,
     Help,
 }
@@ -74,6 +76,7 @@ impl Options {
                     (true, "cuda") => options.on.push("cuda".into()),
                     (true, "bench") => options.mode = Mode::Bench,
                     (true, "build") => options.mode = Mode::Build,
+                    (true, "ocloc") => options.mode = Mode::Ocloc,
                     (true, "devices") => options.mode = Mode::Devices,
                     (_, filter) => options.filters.push(filter.into()),
                 },

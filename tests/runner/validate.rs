@@ -9,20 +9,28 @@ use std::time::Duration;
 
 pub const TOOL: &str = "spirv-val";
 
+/// The code objects in an executable.
+pub fn code_objects(binary: &Path) -> Result<Vec<CodeObject>> {
+    let (bytes, mut objects) = (std::fs::read(binary)?, Vec::new());
+    for start in memchr::memmem::find_iter(&bytes, "__CLANG_OFFLOAD_BUNDLE__") {
+        match CodeObject::parse(&bytes[start..]) {
+            Ok(object) => objects.push(object),
+            // Tests of bad input hold foreign and broken bundles on purpose.
+            Err(FormatError::ForeignCode(_) | FormatError::Corrupt(_)) => {}
+            Err(FormatError::Truncated | FormatError::TooLarge) => {}
+            Err(error) => return Err(error.into()),
+        }
+    }
+    Ok(objects)
+}
+
 /// Checks the portable module of each code object in an executable.
 pub fn portable(binary: &Path) -> Option<Verdict> {
     let extract = || -> Result<_> {
-        let (bytes, folder) = (std::fs::read(binary)?, tempfile::tempdir()?);
-        for start in memchr::memmem::find_iter(&bytes, "__CLANG_OFFLOAD_BUNDLE__") {
-            let object = match CodeObject::parse(&bytes[start..]) {
-                Ok(object) => object,
-                // Tests of bad input hold foreign and broken bundles on purpose.
-                Err(FormatError::ForeignCode(_) | FormatError::Corrupt(_)) => continue,
-                Err(FormatError::Truncated | FormatError::TooLarge) => continue,
-                Err(error) => return Err(error.into()),
-            };
+        let folder = tempfile::tempdir()?;
+        for (index, object) in code_objects(binary)?.iter().enumerate() {
             let module: Vec<u8> = object.spirv().iter().flat_map(|it| it.to_le_bytes()).collect();
-            std::fs::write(folder.path().join(format!("{start}.spv")), module)?;
+            std::fs::write(folder.path().join(format!("{index}.spv")), module)?;
         }
         Ok(folder)
     };

@@ -166,7 +166,8 @@ pub extern "C" fn properties(device: Handle, out: &mut ze_device_properties_t) -
             timerResolution: timer_resolution,
             timestampValidBits: SETTINGS.timestamp_bits,
             kernelTimestampValidBits: 32,
-            uuid: ze_device_uuid_t { id: *b"rosehip-test-gpu" },
+            // OpenCL lists the same device.
+            uuid: ze_device_uuid_t { id: cpu().device.uuid_khr().unwrap_or_default() },
             name: c_name("Level Zero test device"),
             ..Structure::blank()
         };
