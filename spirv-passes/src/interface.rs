@@ -86,12 +86,22 @@ pub struct Dispatch {
     pub cooperative: bool,
 }
 
+/// Bytes of the module's variable block that the runtime copies into the argument block.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ConstantRange {
+    pub variable_offset: u64,
+    pub argument_offset: u32,
+    pub size: u32,
+}
+
 /// What the runtime must know of a lowered kernel. It is cached beside the driver's binary.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Interface {
     pub slots: Vec<Slot>,
     /// Each hidden value with its offset in the argument block.
     pub hidden: Vec<(Hidden, u32)>,
+    /// Empty unless [`crate::Request::constants_by_value`] was set.
+    pub constants: Vec<ConstantRange>,
     pub block_bytes: u32,
     pub geometry: Geometry,
     /// The program's own `__shared__` variables.

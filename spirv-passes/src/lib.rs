@@ -17,7 +17,9 @@ mod target;
 pub use code_object::{
     Access, CodeObject, FormatError, Kernel, Record, Relocation, Variable, VariableBlock,
 };
-pub use interface::{Dispatch, ENTRY_POINT, Geometry, Hidden, Interface, Shape, ShapeField, Slot};
+pub use interface::{
+    ConstantRange, Dispatch, ENTRY_POINT, Geometry, Hidden, Interface, Shape, ShapeField, Slot,
+};
 pub use math::{MathConfig, UnknownMathSetting};
 pub use pipeline::{Code, DEFAULT_STACK_BYTES, LowerError, Lowered, Observer, Request, lower};
 pub use target::{Driver, Route, Target};

@@ -47,6 +47,8 @@ pub struct Request<'a> {
     pub stack_bytes: u32,
     /// Blocks of this many threads must fit the device's registers.
     pub max_threads: Option<u32>,
+    /// The runtime can supply the contents of constant variables with each launch.
+    pub constants_by_value: bool,
 }
 
 /// Receives each pass's name and the module after it.
@@ -96,6 +98,11 @@ fn run_passes(
     pass!(address_queries);
     pass!(traps, target);
     pass!(memory_blocks);
+    let kernel = &mut kernel.clone();
+    let constants = match request.constants_by_value {
+        true => pass!(constant_arguments, object, kernel),
+        false => Vec::new(),
+    };
     pass!(device_variables, object)?;
     pass!(early_returns, target);
     let tier = tier::choose(module, target);
@@ -110,6 +117,7 @@ fn run_passes(
     }
     pass!(flatten, tier == Tier::Subgroups);
     pass!(services, target);
+    pass!(half_arithmetic, target);
     pass!(conversions, target);
     pass!(compute_config, math, target);
     pass!(atomics, math, target);
@@ -124,7 +132,15 @@ fn run_passes(
         pass!(kernel_args, kernel, target)?;
     let private_bytes = private_bytes(module);
     Ok((
-        Interface { slots, hidden, block_bytes, geometry, static_shared_bytes, private_bytes },
+        Interface {
+            slots,
+            hidden,
+            constants,
+            block_bytes,
+            geometry,
+            static_shared_bytes,
+            private_bytes,
+        },
         tier,
     ))
 }

@@ -1,6 +1,6 @@
 //! Whether a function does nothing with a pointer but load through it.
 
-use crate::ir::{FunctionId, Intrinsic, Module, Op, Value, ValueId};
+use crate::ir::{Function, FunctionId, Intrinsic, Module, Op, Value, ValueId};
 use std::collections::HashSet;
 
 pub(crate) fn is_only_read(module: &Module, function: FunctionId, pointer: ValueId) -> bool {
@@ -40,4 +40,18 @@ pub(crate) fn is_only_read(module: &Module, function: FunctionId, pointer: Value
             return true;
         }
     }
+}
+
+/// Whether every use is a plain load at some offset, so that the address itself cannot matter.
+pub(crate) fn is_only_indexed(function: &Function, pointer: Value) -> bool {
+    // A tidy function defines each offset before its uses, but for those in phis.
+    let mut derived = HashSet::from([pointer]);
+    for instruction in function.instructions().filter(|it| it.op == Op::Offset) {
+        if derived.contains(&instruction.operands[0]) {
+            derived.extend(instruction.result.map(Value::Local));
+        }
+    }
+    let mut users =
+        function.instructions().filter(|it| it.operands.iter().any(|it| derived.contains(it)));
+    users.all(|it| matches!(it.op, Op::Offset | Op::Load { volatile: false, .. }))
 }

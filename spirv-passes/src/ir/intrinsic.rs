@@ -104,6 +104,11 @@ intrinsics! {
     HalfToFloat = "half_to_float"(I16) -> F32;
     /// Rounds to nearest, ties to even.
     FloatToHalf = "float_to_half"(F32) -> I16;
+    /// On two halves in each word, each rounded once to nearest.
+    Half2Add = "half2_add"(I32, I32) -> I32;
+    Half2Sub = "half2_sub"(I32, I32) -> I32;
+    Half2Mul = "half2_mul"(I32, I32) -> I32;
+    Half2Fma = "half2_fma"(I32, I32, I32) -> I32;
     ReverseBits = "reverse_bits"(I32) -> I32;
 }
 
@@ -132,6 +137,10 @@ impl Intrinsic {
                 | Self::AddressSpace
                 | Self::HalfToFloat
                 | Self::FloatToHalf
+                | Self::Half2Add
+                | Self::Half2Sub
+                | Self::Half2Mul
+                | Self::Half2Fma
                 | Self::ReverseBits
         )
     }

@@ -56,5 +56,16 @@ pub fn lower_with(
     observe: Observer<'_>,
 ) -> Result<Lowered, LowerError> {
     let math = MathConfig::default();
-    lower(Request { object, kernel: 0, target, math, stack_bytes: 256, max_threads: None }, observe)
+    lower(
+        Request {
+            object,
+            kernel: 0,
+            target,
+            math,
+            stack_bytes: 256,
+            max_threads: None,
+            constants_by_value: target.driver == NVIDIA,
+        },
+        observe,
+    )
 }

@@ -208,6 +208,15 @@ pub fn variables() -> Module {
     })
 }
 
+pub fn table_lookup() -> Module {
+    kernel(|module, b, out| {
+        let (table, own) = (Value::Global(module.add_global(Global::Variable(1))), thread(b));
+        let place = b.offset(table, own);
+        let entry = b.load(Type::I8, place);
+        b.store(out, entry);
+    })
+}
+
 pub fn dynamic_shared() -> Module {
     kernel(|module, b, out| {
         let value = b.load(Type::F64, Value::Global(module.add_global(Global::DynamicShared)));
@@ -219,6 +228,14 @@ pub fn clock_and_heap() -> Module {
     kernel(|_, b, _| {
         let (heap, time) = (b.query(Intrinsic::Heap, &[]), b.query(Intrinsic::Clock, &[]));
         b.store(heap, time);
+    })
+}
+
+pub fn half_fma() -> Module {
+    kernel(|_, b, out| {
+        let pair = b.load(Type::I32, out);
+        let result = b.query(Intrinsic::Half2Fma, &[pair; 3]);
+        b.store(out, result);
     })
 }
 
@@ -295,6 +312,8 @@ pub fn all() -> Vec<Module> {
         variables(),
         dynamic_shared(),
         clock_and_heap(),
+        half_fma(),
+        table_lookup(),
         half_to_int(),
         multiply_add(),
         float_atomic(),

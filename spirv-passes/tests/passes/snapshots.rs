@@ -41,6 +41,7 @@ snapshots! {
     address_queries: address_queries(either_memory(), IntelCpu);
     traps: traps(trap(), IntelCpu);
     memory_blocks: memory_blocks(copy_and_fill(), IntelCpu);
+    constant_arguments: constant_arguments(table_lookup(), NVIDIA);
     device_variables: device_variables(variables(), IntelCpu);
     early_returns: early_returns(barrier_after_return(), IntelCpu);
     warp_ptx_converged: warp_ptx(shuffle_in_helper(), NVIDIA);
@@ -49,6 +50,7 @@ snapshots! {
     warp_exchange: warp_exchange(votes(), IntelCpu);
     flatten: flatten(divergent_shuffle(), IntelGpu);
     services: services(clock_and_heap(), IntelCpu);
+    half_arithmetic: half_arithmetic(half_fma(), IntelCpu);
     conversions: conversions(half_to_int(), IntelCpu);
     compute_config_fuses: compute_config(multiply_add(), IntelCpu);
     compute_config_ptx: compute_config(multiply_add(), NVIDIA);

@@ -19,6 +19,7 @@ struct Context<'a> {
     module: &'a Module,
     spaces: Spaces,
     types: Types,
+    is_nvidia: bool,
     subgroups: bool,
     called_once: BTreeSet<FunctionId>,
 }
@@ -27,8 +28,14 @@ struct Context<'a> {
 /// subgroups of 32.
 pub(crate) fn write(module: &Module, target: &Target, subgroups: bool) -> String {
     let (spaces, types) = (Spaces::infer(module), Types::new(target.generic_pointers));
-    let mut context =
-        Context { module, spaces, types, subgroups, called_once: calls::called_once(module) };
+    let mut context = Context {
+        module,
+        spaces,
+        types,
+        is_nvidia: target.is_nvidia(),
+        subgroups,
+        called_once: calls::called_once(module),
+    };
     let functions: Vec<_> =
         calls::bottom_up(module).into_iter().map(|id| function::write(&mut context, id)).collect();
 

@@ -129,17 +129,30 @@ impl Writer<'_, '_> {
             (Op::Extract(lane), [vector]) => format!("{vector}.s{lane:x}"),
             (Op::Construct, lanes) => format!("({})({})", plain(to), lanes.join(", ")),
             (Op::Math(op), arguments) => math(*op, from, arguments),
-            (Op::Intrinsic(Intrinsic::ThreadIndex), [axis]) => {
-                format!("(uint)get_local_id({axis})")
+            (Op::Intrinsic(intrinsic), _) if intrinsic.takes_axis() => {
+                self.coordinate(*intrinsic, operands[0])
             }
-            (Op::Intrinsic(Intrinsic::BlockIndex), [axis]) => format!("(uint)get_group_id({axis})"),
-            (Op::Intrinsic(Intrinsic::BlockSize), [axis]) => {
-                format!("(uint)get_local_size({axis})")
-            }
-            (Op::Intrinsic(Intrinsic::GridSize), [axis]) => format!("(uint)get_num_groups({axis})"),
             (Op::SubgroupShuffle, [value, lane]) => format!("sub_group_shuffle({value}, {lane})"),
             (Op::SubgroupBallot, [predicate]) => format!("sub_group_ballot({predicate}).x"),
             _ => unreachable!("{op:?} has no OpenCL C form, and lowering leaves none"),
+        }
+    }
+
+    /// NVIDIA's own registers have 32 bits and a known range. Its block index needs OpenCL's
+    /// function, since the driver splits a large grid into several.
+    fn coordinate(&mut self, intrinsic: Intrinsic, axis: Value) -> String {
+        let axis = axis.bits().unwrap_or(0) as usize;
+        let (function, register) = match intrinsic {
+            Intrinsic::ThreadIndex => ("get_local_id", Some("tid")),
+            Intrinsic::BlockSize => ("get_local_size", Some("ntid")),
+            Intrinsic::BlockIndex => ("get_group_id", None),
+            _ => ("get_num_groups", None),
+        };
+        match register.filter(|_| self.context.is_nvidia) {
+            Some(register) => {
+                self.context.types.special_register(register, ['x', 'y', 'z'][axis]) + "()"
+            }
+            None => format!("(uint){function}({axis})"),
         }
     }
 

@@ -82,6 +82,15 @@ impl Types {
         name
     }
 
+    /// Declares a function that reads one of NVIDIA's registers, and names it.
+    pub fn special_register(&mut self, register: &str, axis: char) -> String {
+        let name = format!("read_{register}_{axis}");
+        self.definitions.insert(format!(
+            "uint {name}(void) __asm__(\"llvm.nvvm.read.ptx.sreg.{register}.{axis}\");\n"
+        ));
+        name
+    }
+
     pub fn require_extension(&mut self, name: &str) {
         self.definitions.insert(format!("#pragma OPENCL EXTENSION {name} : enable\n"));
     }
