@@ -90,6 +90,7 @@ template <class T> struct alignas(4 * sizeof(T)) HIP_vector_type<T, 4> {
   }
 
 // The assignments call the templates by name: a program may define `+` by means of `+=`.
+// The empty comments keep `<<` and `<` apart in preprocessed text, where `<<<` starts a launch.
 #define __HIP_VECTOR_BINARY(op, assign)                                                            \
   __HIP_OF_RANK(op, 1, a.x op b.x)                                                                 \
   __HIP_OF_RANK(op, 2, a.x op b.x, a.y op b.y)                                                     \
@@ -99,11 +100,11 @@ template <class T> struct alignas(4 * sizeof(T)) HIP_vector_type<T, 4> {
   template <class T, unsigned int n>                                                               \
   __HIP_MUTATOR __HIP_VECTOR(n) &operator assign(__HIP_VECTOR(n) & a,                              \
                                                  const __HIP_VECTOR(n) & b) noexcept {             \
-    return a = operator op<T>(a, b);                                                               \
+    return a = operator op /**/<T>(a, b);                                                          \
   }                                                                                                \
   template <class T, unsigned int n, class _S, class = hip_impl::if_scalar<_S, T>>                 \
   __HIP_MUTATOR __HIP_VECTOR(n) &operator assign(__HIP_VECTOR(n) & a, const _S &b) noexcept {      \
-    return a = operator op<T>(a, __HIP_VECTOR(n)(b));                                              \
+    return a = operator op /**/<T>(a, __HIP_VECTOR(n)(b));                                         \
   }
 
 __HIP_VECTOR_BINARY(+, +=)
