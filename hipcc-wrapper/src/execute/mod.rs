@@ -166,7 +166,8 @@ fn narrow_long_double(device_pass: &mut Command, outcome: &Outcome) -> bool {
         && !device_pass.arguments.contains(&"-fno-strict-aliasing".into());
     if applies {
         device_pass.arguments.retain(|word| word != HOST_LONG_DOUBLE);
-        device_pass.extend(["-Xclang=-default-function-attr", "-Xclang=rosehip-narrow-long-double"]);
+        device_pass
+            .extend(["-Xclang=-default-function-attr", "-Xclang=rosehip-narrow-long-double"]);
     }
     applies
 }

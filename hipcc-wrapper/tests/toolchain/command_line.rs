@@ -34,13 +34,13 @@ fn an_output_needs_a_name_and_never_replaces_an_input() {
 #[test]
 fn a_diagnostic_is_printed_once_and_a_failure_leaves_no_object() {
     let project = Project::new();
-    project.write("warns.hip", "__device__ void f() { int unused; }\n");
-    let output = project.finish(&mut project.command("hipcc -c -Wall warns.hip"));
+    project.write("warns.hip", "void f() { int unused; }\n");
+    let output = project.finish(&mut project.command("hipcc -c -Wall -nogpuinc warns.hip"));
     assert_eq!(text(output.stderr).matches("unused variable").count(), 1);
     for condition in ["1", "__HIP_DEVICE_COMPILE__", "!__HIP_DEVICE_COMPILE__"] {
         project.write("bad.hip", &format!("#if {condition}\nint i = missing;\n#endif\n"));
         project.write("bad.o", "stale");
-        assert_eq!(project.error_of("hipcc -c bad.hip").matches("error").count(), 1);
+        assert_eq!(project.error_of("hipcc -c -nogpuinc bad.hip").matches("error").count(), 1);
         assert!(!project.path("bad.o").exists());
     }
 }

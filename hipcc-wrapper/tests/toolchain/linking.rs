@@ -6,16 +6,17 @@ use std::fs;
 #[test]
 fn sources_objects_and_archives_mix_and_the_first_archive_wins() {
     let project = Project::new();
-    project.run("cp value.hip value.cpp");
-    project.run("hipcc -c value.cpp -DNAME=first -DVALUE=1 -o one.suffix");
+    project.write_value("one.cpp", "first", "1");
+    project.write_value("two.hip", "second", "2");
+    project.run("hipcc -c one.cpp -o one.suffix");
     project.write("other.c", "int first(void) { int class = 9; return class; }");
     project.run("hipcc -c other.c -std=c++17");
     project.run("ar rcs libone.a one.suffix");
     project.run("ar rcs libother.a other.o");
-    project.run("hipcc -c value.hip -DNAME=second -DVALUE=2 -flto");
-    project.run("hipcc -flto value.o pair.c -L. -lone libother.a -o program");
+    project.run("hipcc -c two.hip -flto");
+    project.run("hipcc -flto two.o pair.c -L. -lone libother.a -o program");
     assert_eq!(project.run("program"), "1 2\n");
-    project.write("inputs", "pair.c libother.a -L . -l one value.o");
+    project.write("inputs", "pair.c libother.a -L . -l one two.o");
     project.run("hipcc -flto @inputs");
     assert_eq!(project.run("a.out"), "9 2\n");
 
@@ -63,18 +64,21 @@ fn every_public_header_links_from_two_files() {
     let headers = headers.filter(|entry| entry.path().is_file());
     let includes: String =
         headers.map(|entry| format!("#include <hip/{}>\n", entry.file_name().display())).collect();
-    project.write("all.hip", &format!("{includes}#include \"value.hip\"\n"));
-    project.run("hipcc -fgpu-rdc -c all.hip -DNAME=first -DVALUE=1 -o first.o");
-    project.run("hipcc -fgpu-rdc all.hip -DNAME=second -DVALUE=2 first.o pair.c -o program");
+    project.write("all.hip", &format!("{includes}#include \"first.hip\"\n"));
+    project.write("again.hip", &format!("{includes}#include \"second.hip\"\n"));
+    project.write_value("first.hip", "first", "1");
+    project.write_value("second.hip", "second", "2");
+    project.run("hipcc -fgpu-rdc all.hip again.hip pair.c -o program");
     assert_eq!(project.run("program"), "1 2\n");
 }
 
 #[test]
 fn kernel_libraries_are_opened_closed_and_opened_again() {
     let project = Project::new();
-    project.run("hipcc -shared -fPIC value.hip -DNAME=value -DVALUE=1 -o libone.so");
-    let line = "hipcc -shared -fPIC -fgpu-rdc value.hip triple.hip -DNAME=value -DVALUE=triple(2)";
-    project.run(&format!("{line} -o libtwo.so"));
+    project.write_value("one.hip", "value", "1");
+    project.write_value("two.hip", "value", "triple(2)");
+    project.run("hipcc -shared -fPIC one.hip -o libone.so");
+    project.run("hipcc -shared -fPIC -fgpu-rdc two.hip triple.hip -o libtwo.so");
     // The program itself knows nothing of HIP.
     project.run("clang-22 open_libraries.c -o program");
     assert_eq!(project.run("program"), "1 6 12; 1 6 12; 1 6 12; \n");

@@ -36,6 +36,14 @@ impl Project {
         fs::write(self.path(name), text).unwrap();
     }
 
+    /// Writes `file`, in which the function `name` launches a kernel that adds up `value`.
+    fn write_value(&self, file: &str, name: &str, value: &str) {
+        self.write(
+            file,
+            &format!("#define NAME {name}\n#define VALUE {value}\n#include \"value.hip\"\n"),
+        );
+    }
+
     fn read(&self, name: &str) -> String {
         fs::read_to_string(self.path(name)).unwrap()
     }
@@ -49,8 +57,8 @@ impl Project {
             Command::new(places.into_iter().find(|it| it.exists()).unwrap_or(name.into()));
         command.args(words).current_dir(self.0.path()).env_remove("LD_LIBRARY_PATH");
         if name == "hipcc" {
-            // Nearly every command here has flags of its own, so precompiling would be wasted.
-            command.env("TMPDIR", self.path("temporary")).env("ROSEHIP_PRECOMPILE", "off");
+            command.env("TMPDIR", self.path("temporary"));
+            command.env("XDG_CACHE_HOME", env!("CARGO_TARGET_TMPDIR"));
         }
         command
     }

@@ -11,8 +11,9 @@ fn preprocessed_text_and_assembly_build_into_working_objects() {
         &project.read("value.hipi"),
         &["START__ hip-spirv64", "START__ host", "int first()"],
     );
-    project.run("hipcc -S value.hip -DNAME=second -DVALUE=4");
-    project.run("hipcc pair.c value.hipi value.s -o program");
+    project.write_value("second.hip", "second", "4");
+    project.run("hipcc -S second.hip");
+    project.run("hipcc pair.c value.hipi second.s -o program");
     assert_eq!(project.run("program"), "3 4\n");
 }
 
@@ -61,9 +62,7 @@ fn the_precompiled_prelude_is_reused_and_never_trusted() {
     let project = Project::new();
     let compile = || {
         let mut command = project.command("hipcc -c -MD -MP -I. value.hip -DNAME=first -DVALUE=1");
-        project.succeeds(
-            command.env_remove("ROSEHIP_PRECOMPILE").env("XDG_CACHE_HOME", project.path("cache")),
-        );
+        project.succeeds(command.env("XDG_CACHE_HOME", project.path("cache")));
     };
     let cached = || -> Vec<_> {
         let entries =
@@ -79,7 +78,8 @@ fn the_precompiled_prelude_is_reused_and_never_trusted() {
     let rule = project.read("value.d");
     assert!(rule.starts_with("value.o: value.hip ") && !rule.contains("/dev/null"));
     assert_has(&rule, &["prelude.h:", "limits:"]);
-    project.run("hipcc pair.c value.o value.hip -DNAME=second -DVALUE=2");
+    project.write_value("second.hip", "second", "2");
+    project.run("hipcc pair.c value.o second.hip");
     assert_eq!(project.run("a.out"), "1 2\n");
 
     project.write("limits", "#include_next <limits>\n#undef NAME\n#define NAME changed\n");
