@@ -58,3 +58,19 @@ sources() {
     find . \( -name target -o -name kit -o -name '.?*' \) -prune -o \
         -regextype egrep -regex ".*\.($1)" -print0
 }
+
+# check COMMAND...: counts one check of a step. finish_checks gives the step's last line and status.
+passed=0 failed=0
+check() {
+    if "$@"; then
+        passed=$((passed + 1))
+    else
+        echo "FAILED: $*"
+        failed=$((failed + 1))
+    fi
+}
+
+finish_checks() {
+    echo "$passed passed, $failed failed, 0 skipped"
+    [ $failed = 0 ]
+}

@@ -26,6 +26,7 @@ template <unsigned Size, class Parent> __device__ void check_tile(Verdict *verdi
   CHECK(tile.shfl(thread * 0.5, 1) == (first + 1) * 0.5);
   CHECK(tile.shfl_up(thread, 1) == thread - (rank > 0));
   CHECK(tile.shfl_down(thread, 1) == thread + (rank < last));
+  CHECK(tile.shfl_xor(thread, 3) == (thread ^ 3));
   CHECK(tile.ballot(rank == 2) == 4);
   CHECK(tile.any(thread == 0) == (first == 0));
   CHECK(tile.all(thread != 0) == (first != 0));
