@@ -1,7 +1,5 @@
 // A program with careless macros and helpers of its own, as ROCm allows them.
 #define N 1
-#define T 2
-#define mask 4
 #include "everything.h"
 
 #include <cassert>

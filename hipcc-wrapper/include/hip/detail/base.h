@@ -52,7 +52,7 @@ __ROSEHIP_NUMBER(double, false)
 template <class _To, class _From> __ROSEHIP_ANYWHERE _To __bit_cast(_From __from) {
   static_assert(sizeof(_To) == sizeof(_From), "a bit cast keeps the size");
   _To __to;
-  __builtin_memcpy(&__to, &__from, sizeof __to);
+  __builtin_memcpy(static_cast<void *>(&__to), &__from, sizeof __to);
   return __to;
 }
 

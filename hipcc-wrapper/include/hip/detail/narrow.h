@@ -55,6 +55,36 @@ __ROSEHIP_ANYWHERE float __fused_to_odd(float __x, float __y, float __z) {
              : __sum;
 }
 
+// Arithmetic on two values in a word. A single value goes in the lower half.
+template <class _Format, class _Operation, class... _Words>
+__ROSEHIP_ANYWHERE __u32 __on_both(_Format __type, _Operation __operation, _Words... __words) {
+  float __low = __operation(__widen(__type, static_cast<unsigned short>(__words))...);
+  float __high = __operation(__widen(__type, static_cast<unsigned short>(__words >> 16))...);
+  return __narrow(__type, __low, __rounding::__rn) |
+         __u32(__narrow(__type, __high, __rounding::__rn)) << 16;
+}
+#ifdef __HIP_DEVICE_COMPILE__
+#define __ROSEHIP_NATIVE(_Name)                                                                    \
+  template <class... _Words>                                                                       \
+  __ROSEHIP_ANYWHERE __u32 __packed_##_Name(__binary16, _Words... __words) {                       \
+    return __rosehip_half2_##_Name(__words...);                                                    \
+  }
+#else
+#define __ROSEHIP_NATIVE(_Name)
+#endif
+#define __ROSEHIP_PACKED(_Name, ...)                                                               \
+  template <class _Format, class... _Words>                                                        \
+  __ROSEHIP_ANYWHERE __u32 __packed_##_Name(_Format __type, _Words... __words) {                   \
+    return __on_both(__type, __VA_ARGS__, __words...);                                             \
+  }                                                                                                \
+  __ROSEHIP_NATIVE(_Name)
+__ROSEHIP_PACKED(add, [](float __x, float __y) { return __x + __y; })
+__ROSEHIP_PACKED(sub, [](float __x, float __y) { return __x - __y; })
+__ROSEHIP_PACKED(mul, [](float __x, float __y) { return __x * __y; })
+__ROSEHIP_PACKED(fma, [](float __x, float __y, float __z) { return __fused_to_odd(__x, __y, __z); })
+#undef __ROSEHIP_PACKED
+#undef __ROSEHIP_NATIVE
+
 __ROSEHIP_ANYWHERE float __clamp_to_unit(float __x) { return __x > 1 ? 1 : __x > 0 ? __x : 0; }
 
 // As `fmax` (or `fmin` for -1), but +0 is more than -0.

@@ -3,7 +3,7 @@
 
 #include <hip/detail/narrow_conversions.h>
 
-// Each defines the scalar function by an expression in the floats `__x`, `__y` and `__z`, and the
+// Each defines the scalar function by an expression in the floats `__x` and `__y`, and the
 // pair's function by the scalar's.
 #define __ROSEHIP_NARROW_1(_Declare, _Name, _PairName, ...)                                        \
   _Declare __ROSEHIP_ONE _Name(__ROSEHIP_ONE __a) {                                                \
@@ -19,31 +19,53 @@
   _Declare __ROSEHIP_TWO _PairName(__ROSEHIP_TWO __a, __ROSEHIP_TWO __b) {                         \
     return {_Name(__a.x, __b.x), _Name(__a.y, __b.y)};                                             \
   }
-#define __ROSEHIP_NARROW_3(_Suffix, ...)                                                           \
+
+#define __ROSEHIP_PACKED_ONE(_Name, ...)                                                           \
+  __ROSEHIP_FROM_BITS(__rosehip::__packed_##_Name(__ROSEHIP_FORMAT(), __VA_ARGS__))
+#define __ROSEHIP_PACKED_TWO(_Name, ...)                                                           \
+  __rosehip::__bit_cast<__ROSEHIP_TWO>(__rosehip::__packed_##_Name(__ROSEHIP_FORMAT(), __VA_ARGS__))
+#define __ROSEHIP_PACK(_Pair) __rosehip::__bit_cast<unsigned>(_Pair)
+#define __ROSEHIP_BASIC(_Declare, _Name, _Suffix)                                                  \
+  _Declare __ROSEHIP_ONE __h##_Name##_Suffix(__ROSEHIP_ONE __a, __ROSEHIP_ONE __b) {               \
+    return __ROSEHIP_PACKED_ONE(_Name, __a.__x, __b.__x);                                          \
+  }                                                                                                \
+  _Declare __ROSEHIP_TWO __h##_Name##2##_Suffix(__ROSEHIP_TWO __a, __ROSEHIP_TWO __b) {            \
+    return __ROSEHIP_PACKED_TWO(_Name, __ROSEHIP_PACK(__a), __ROSEHIP_PACK(__b));                  \
+  }
+#define __ROSEHIP_ARITHMETIC(_Name, _Operator)                                                     \
+  __ROSEHIP_BASIC(__ROSEHIP_ANYWHERE, _Name, )                                                     \
+  __ROSEHIP_BASIC(__ROSEHIP_NARROW_EXTRA, _Name, _rn)                                              \
+  __ROSEHIP_NARROW_2(__ROSEHIP_NARROW_EXTRA, __h##_Name##_sat, __h##_Name##2_sat,                  \
+                     __rosehip::__clamp_to_unit(__x _Operator __y))
+__ROSEHIP_ARITHMETIC(add, +)
+__ROSEHIP_ARITHMETIC(sub, -)
+__ROSEHIP_ARITHMETIC(mul, *)
+__ROSEHIP_NARROW_2(__ROSEHIP_ANYWHERE, __hdiv, __h2div, __x / __y)
+
+__ROSEHIP_ANYWHERE __ROSEHIP_ONE __hfma(__ROSEHIP_ONE __a, __ROSEHIP_ONE __b, __ROSEHIP_ONE __c) {
+  return __ROSEHIP_PACKED_ONE(fma, __a.__x, __b.__x, __c.__x);
+}
+__ROSEHIP_ANYWHERE __ROSEHIP_TWO __hfma2(__ROSEHIP_TWO __a, __ROSEHIP_TWO __b, __ROSEHIP_TWO __c) {
+  return __ROSEHIP_PACKED_TWO(fma, __ROSEHIP_PACK(__a), __ROSEHIP_PACK(__b), __ROSEHIP_PACK(__c));
+}
+#define __ROSEHIP_CLAMPED(_Suffix, ...)                                                            \
   __ROSEHIP_NARROW_EXTRA __ROSEHIP_ONE __hfma##_Suffix(__ROSEHIP_ONE __a, __ROSEHIP_ONE __b,       \
                                                        __ROSEHIP_ONE __c) {                        \
-    float __x = __rosehip::__fused_to_odd(__ROSEHIP_WIDEN(__a), __ROSEHIP_WIDEN(__b),              \
-                                          __ROSEHIP_WIDEN(__c));                                   \
+    float __x = __ROSEHIP_WIDEN(__hfma(__a, __b, __c));                                            \
     return __ROSEHIP_ROUND(rn, __VA_ARGS__);                                                       \
   }                                                                                                \
   __ROSEHIP_NARROW_EXTRA __ROSEHIP_TWO __hfma2##_Suffix(__ROSEHIP_TWO __a, __ROSEHIP_TWO __b,      \
                                                         __ROSEHIP_TWO __c) {                       \
     return {__hfma##_Suffix(__a.x, __b.x, __c.x), __hfma##_Suffix(__a.y, __b.y, __c.y)};           \
   }
-
-#define __ROSEHIP_ARITHMETIC(_Name, _Operator)                                                     \
-  __ROSEHIP_NARROW_2(__ROSEHIP_ANYWHERE, __h##_Name, __h##_Name##2, __x _Operator __y)             \
-  __ROSEHIP_NARROW_2(__ROSEHIP_NARROW_EXTRA, __h##_Name##_rn, __h##_Name##2_rn, __x _Operator __y) \
-  __ROSEHIP_NARROW_2(__ROSEHIP_NARROW_EXTRA, __h##_Name##_sat, __h##_Name##2_sat,                  \
-                     __rosehip::__clamp_to_unit(__x _Operator __y))
-__ROSEHIP_ARITHMETIC(add, +)
-__ROSEHIP_ARITHMETIC(sub, -)
-__ROSEHIP_ARITHMETIC(mul, *)
+__ROSEHIP_CLAMPED(_sat, __rosehip::__clamp_to_unit(__x))
+__ROSEHIP_CLAMPED(_relu, __x <= 0 ? 0.0f : __x)
+#undef __ROSEHIP_CLAMPED
 #undef __ROSEHIP_ARITHMETIC
-__ROSEHIP_NARROW_2(__ROSEHIP_ANYWHERE, __hdiv, __h2div, __x / __y)
-__ROSEHIP_NARROW_3(, __x)
-__ROSEHIP_NARROW_3(_sat, __rosehip::__clamp_to_unit(__x))
-__ROSEHIP_NARROW_3(_relu, __x <= 0 ? 0.0f : __x)
+#undef __ROSEHIP_BASIC
+#undef __ROSEHIP_PACK
+#undef __ROSEHIP_PACKED_TWO
+#undef __ROSEHIP_PACKED_ONE
 
 #define __ROSEHIP_SIGN(_Name, _Change)                                                             \
   __ROSEHIP_ANYWHERE __ROSEHIP_ONE _Name(__ROSEHIP_ONE __a) {                                      \
@@ -212,7 +234,6 @@ __ROSEHIP_ADD(unsafeAtomicAdd)
 
 #undef __ROSEHIP_NARROW_1
 #undef __ROSEHIP_NARROW_2
-#undef __ROSEHIP_NARROW_3
 #undef __ROSEHIP_WIDEN
 #undef __ROSEHIP_ROUND
 #undef __ROSEHIP_FROM_BITS

@@ -38,6 +38,10 @@ __ROSEHIP_EFFECT unsigned __rosehip_atomic_decrement(unsigned *__address, unsign
 
 __ROSEHIP_PURE float __rosehip_half_to_float(unsigned short __bits);
 __ROSEHIP_PURE unsigned short __rosehip_float_to_half(float __value);
+__ROSEHIP_PURE unsigned __rosehip_half2_add(unsigned, unsigned);
+__ROSEHIP_PURE unsigned __rosehip_half2_sub(unsigned, unsigned);
+__ROSEHIP_PURE unsigned __rosehip_half2_mul(unsigned, unsigned);
+__ROSEHIP_PURE unsigned __rosehip_half2_fma(unsigned, unsigned, unsigned);
 __ROSEHIP_PURE unsigned __rosehip_reverse_bits(unsigned __bits);
 
 __ROSEHIP_PURE int __rosehip_cl_s_mul_hi_i32(int, int);
