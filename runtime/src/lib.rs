@@ -2,5 +2,6 @@
 
 mod abi;
 mod api;
+mod core;
 mod exports;
 mod hal;

@@ -7,6 +7,7 @@
 
 mod caps;
 pub mod level_zero;
+pub mod opencl;
 mod region;
 
 pub use caps::{Api, Caps, ComputeUnit, Identity, PciAddress};

@@ -1,0 +1,197 @@
+//! What every C entry point does around its body.
+
+use crate::abi::{ErrorCode, hipError_t};
+use crate::core::settings::invalid;
+use crate::core::{Error, Result};
+use std::cell::Cell;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Once;
+use tracing::level_filters::LevelFilter;
+use tracing_subscriber::filter::Targets;
+use tracing_subscriber::prelude::*;
+
+/// Declares C functions whose bodies give `core::Result<()>`. The runtime starts when a body first
+/// asks for it. Callers vouch for their pointers, as HIP's documentation tells them to.
+macro_rules! entry_points {
+    ($($(#[$attribute:meta])* fn $name:ident($($parameter:ident: $type:ty),* $(,)?) $body:block)*) => {$(
+        $(#[$attribute])*
+        pub unsafe extern "C" fn $name($($parameter: $type),*) -> $crate::abi::hipError_t {
+            $crate::api::boundary::start_logging();
+            let _span = tracing::trace_span!(stringify!($name)).entered();
+            $crate::api::boundary::guard(stringify!($name), || $body)
+        }
+    )*};
+}
+
+thread_local! {
+    /// Kept until it is read, as in CUDA and ROCm 7.
+    pub static LAST_ERROR: Cell<hipError_t> = const { Cell::new(hipError_t::Success) };
+}
+
+#[inline]
+pub fn guard(name: &'static str, body: impl FnOnce() -> Result<()>) -> hipError_t {
+    match catch_unwind(AssertUnwindSafe(body)) {
+        Ok(Ok(())) => hipError_t::Success,
+        Ok(Err(error)) => fail(name, &error),
+        Err(_) => {
+            fail(name, &Error::new(ErrorCode::Unknown, "a fault in Rosehip; please report it"))
+        }
+    }
+}
+
+#[cold]
+fn fail(name: &str, error: &Error) -> hipError_t {
+    static LAST_LOGGED: parking_lot::Mutex<Option<Error>> = parking_lot::Mutex::new(None);
+    if error.code != ErrorCode::NotReady {
+        LAST_ERROR.set(error.code.into());
+    }
+    // A program that ignores errors would print the same cause at each call.
+    let is_news = error.message.is_some()
+        && LAST_LOGGED.lock().replace(error.clone()).as_ref() != Some(error);
+    // The subscriber keeps a thread-local buffer, which may be gone in a static destructor.
+    let _ = catch_unwind(AssertUnwindSafe(|| match is_news {
+        true => tracing::error!("{name}: {error}"),
+        false => tracing::debug!("{name}: {error}"),
+    }));
+    error.code.into()
+}
+
+#[inline]
+pub fn start_logging() {
+    static STARTED: Once = Once::new();
+    STARTED.call_once(|| {
+        let filter = log_filter(&std::env::var("ROSEHIP_LOG").unwrap_or_default());
+        let targets =
+            filter.clone().unwrap_or_else(|_| Targets::new().with_default(LevelFilter::WARN));
+        let lines =
+            tracing_subscriber::fmt::layer().with_writer(std::io::stderr).event_format(Line);
+        let _ = tracing::subscriber::set_global_default(
+            tracing_subscriber::registry().with(lines).with(targets),
+        );
+        if let Err(error) = filter {
+            tracing::warn!("{error}");
+        }
+    });
+}
+
+/// A level, or `module=level`, or several with commas between.
+fn log_filter(text: &str) -> Result<Targets> {
+    let mut directives = text.split(',').map(str::trim).filter(|it| !it.is_empty());
+    directives.try_fold(Targets::new().with_default(LevelFilter::WARN), |targets, directive| {
+        let (module, level) = directive.split_once('=').unwrap_or(("", directive));
+        let level: LevelFilter = level.trim().parse().map_err(|_| {
+            let known = "the known ones are off, error, warn, info, debug and trace";
+            invalid("ROSEHIP_LOG", format!("unknown level `{level}`; {known}"))
+        })?;
+        Ok(if module.is_empty() {
+            targets.with_default(level)
+        } else {
+            targets.with_target(module.trim(), level)
+        })
+    })
+}
+
+/// `rosehip: error: text`, as a compiler would write it.
+struct Line;
+
+impl<S, N> tracing_subscriber::fmt::FormatEvent<S, N> for Line
+where
+    S: tracing::Subscriber + for<'a> tracing_subscriber::registry::LookupSpan<'a>,
+    N: for<'a> tracing_subscriber::fmt::FormatFields<'a> + 'static,
+{
+    fn format_event(
+        &self,
+        context: &tracing_subscriber::fmt::FmtContext<'_, S, N>,
+        mut out: tracing_subscriber::fmt::format::Writer<'_>,
+        event: &tracing::Event<'_>,
+    ) -> std::fmt::Result {
+        write!(out, "rosehip: {}: ", event.metadata().level().as_str().to_lowercase())?;
+        context.field_format().format_fields(out.by_ref(), event)?;
+        writeln!(out)
+    }
+}
+
+/// A pointer that a call writes its result through.
+#[repr(transparent)]
+pub struct Out<T>(pub *mut T);
+
+/// A pointer that a call reads.
+#[repr(transparent)]
+pub struct In<T>(pub *const T);
+
+impl<T> Clone for Out<T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T> Copy for Out<T> {}
+
+impl<T> Clone for In<T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T> Copy for In<T> {}
+
+impl<T> Out<T> {
+    pub fn is_null(self) -> bool {
+        self.0.is_null()
+    }
+
+    pub fn write(self, value: T) -> Result<()> {
+        self.write_with(|| Ok(value))
+    }
+
+    /// Refuses a null pointer before `make` has any effect.
+    pub fn write_with(self, make: impl FnOnce() -> Result<T>) -> Result<()> {
+        crate::core::ensure(!self.is_null(), ErrorCode::InvalidValue)?;
+        let value = make()?;
+        // SAFETY: the entry point's caller vouches for a pointer that is not null.
+        unsafe { self.0.write_unaligned(value) };
+        Ok(())
+    }
+
+    /// For a result that the caller may decline with a null pointer.
+    pub fn write_optional(self, value: T) {
+        let _ = self.write(value);
+    }
+
+    /// The element at `index` of an array.
+    pub fn at(self, index: usize) -> Self {
+        if self.is_null() { self } else { Self(self.0.wrapping_add(index)) }
+    }
+
+    /// For a parameter that is read as well.
+    pub fn as_in(self) -> In<T> {
+        In(self.0)
+    }
+}
+
+impl<T: Copy> In<T> {
+    pub fn get(self) -> Result<T> {
+        crate::core::ensure(!self.0.is_null(), ErrorCode::InvalidValue)?;
+        // SAFETY: the entry point's caller vouches for a pointer that is not null.
+        Ok(unsafe { self.0.read_unaligned() })
+    }
+
+    /// The pointer may be null only if `count` is 0.
+    pub fn slice(&self, count: usize) -> Result<&[T]> {
+        if count == 0 {
+            return Ok(&[]);
+        }
+        let is_possible = count.checked_mul(size_of::<T>()).is_some_and(|bytes| bytes < 1 << 47);
+        crate::core::ensure(!self.0.is_null() && is_possible, ErrorCode::InvalidValue)?;
+        // SAFETY: the entry point's caller vouches for that many elements.
+        Ok(unsafe { std::slice::from_raw_parts(self.0, count) })
+    }
+}
+
+impl In<std::ffi::c_char> {
+    pub fn text(&self) -> Result<&std::ffi::CStr> {
+        crate::core::ensure(!self.0.is_null(), ErrorCode::InvalidValue)?;
+        // SAFETY: the entry point's caller vouches for a string that ends with NUL.
+        Ok(unsafe { std::ffi::CStr::from_ptr(self.0) })
+    }
+}

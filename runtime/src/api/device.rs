@@ -1,0 +1,89 @@
+//! Choosing, waiting for and resetting devices.
+
+use super::prelude::*;
+use std::cell::Cell;
+use std::sync::atomic::Ordering::Relaxed;
+
+thread_local! {
+    pub static CURRENT_DEVICE: Cell<c_int> = const { Cell::new(0) };
+}
+
+#[inline]
+pub fn current_device() -> Result<&'static Device> {
+    runtime()?.device(CURRENT_DEVICE.get())
+}
+
+entry_points!(
+    fn hipInit(flags: u32) {
+        ensure(flags == 0, ErrorCode::InvalidValue)?;
+        runtime().map(drop)
+    }
+
+    fn hipRuntimeGetVersion(version: Out<c_int>) {
+        version.write(HIP_VERSION)
+    }
+
+    fn hipDriverGetVersion(version: Out<c_int>) {
+        version.write(HIP_VERSION)
+    }
+
+    fn hipGetDeviceCount(count: Out<c_int>) {
+        count.write(0)?;
+        count.write(runtime()?.devices().len() as c_int)
+    }
+
+    fn hipGetDevice(ordinal: Out<c_int>) {
+        ordinal.write(current_device()?.ordinal as c_int)
+    }
+
+    fn hipSetDevice(ordinal: c_int) {
+        runtime()?.device(ordinal)?;
+        CURRENT_DEVICE.set(ordinal);
+        Ok(())
+    }
+
+    fn hipGetDeviceFlags(flags: Out<u32>) {
+        flags.write(current_device()?.flags.load(Relaxed))
+    }
+
+    /// How a thread waits is the driver's choice, so the flags are only kept.
+    fn hipSetDeviceFlags(flags: u32) {
+        let known = hipDeviceScheduleMask | hipDeviceMapHost | hipDeviceLmemResizeToMax;
+        let is_valid = flags & !known == 0 && (flags & hipDeviceScheduleMask).count_ones() <= 1;
+        ensure(is_valid, ErrorCode::InvalidValue)?;
+        current_device()?.flags.store(flags & hipDeviceScheduleMask, Relaxed);
+        Ok(())
+    }
+
+    fn hipDeviceSynchronize() {
+        current_device()?.synchronize()
+    }
+
+    fn hipDeviceReset() {
+        let device = current_device()?;
+        super::STREAMS.remove_where(|it| it.device == device).iter().for_each(Stream::destroy);
+        super::EVENTS.remove_where(|it| it.device == device);
+        device.flags.store(0, Relaxed);
+        device.reset()
+    }
+
+    fn hipDeviceGetLimit(value: Out<usize>, limit: hipLimit_t) {
+        let device = current_device()?;
+        value.write_with(|| match limit {
+            hipLimit_t::StackSize => Ok(device.stack_bytes() as usize),
+            hipLimit_t::PrintfFifoSize => Ok(device.message_bytes() as usize),
+            hipLimit_t::MallocHeapSize => Ok(device.heap_bytes() as usize),
+            _ => Err(ErrorCode::InvalidValue.into()),
+        })
+    }
+
+    fn hipDeviceSetLimit(limit: hipLimit_t, value: usize) {
+        let device = current_device()?;
+        match limit {
+            hipLimit_t::StackSize => device.set_stack_bytes(value as u64),
+            hipLimit_t::PrintfFifoSize => device.set_message_bytes(value as u64),
+            hipLimit_t::MallocHeapSize => device.set_heap_bytes(value as u64),
+            _ => Err(ErrorCode::InvalidValue.into()),
+        }
+    }
+);

@@ -1,0 +1,60 @@
+//! Events and their times.
+
+use super::prelude::*;
+use crate::core::Event;
+use std::sync::atomic::Ordering::Relaxed;
+
+pub static EVENTS: Table<hipEvent_t, Arc<Event>> = Table::new();
+
+pub fn event(handle: hipEvent_t) -> Result<Arc<Event>> {
+    runtime()?;
+    Ok(EVENTS.get(handle).ok_or(ErrorCode::InvalidHandle)?)
+}
+
+fn create(out: Out<hipEvent_t>, flags: u32) -> Result<()> {
+    let scopes = hipEventDisableSystemFence | hipEventReleaseToDevice | hipEventReleaseToSystem;
+    let known = scopes | hipEventBlockingSync | hipEventDisableTiming | hipEventInterprocess;
+    let is_timed = flags & hipEventDisableTiming == 0;
+    let is_consistent =
+        (flags & scopes).count_ones() <= 1 && !(is_timed && flags & hipEventInterprocess != 0);
+    ensure(flags & !known == 0 && is_consistent, ErrorCode::InvalidValue)?;
+    out.write_with(|| {
+        let event = Arc::new(Event::new(current_device()?, is_timed));
+        let handle = EVENTS.insert(event.clone());
+        event.handle.store(handle.0, Relaxed);
+        Ok(handle)
+    })
+}
+
+entry_points!(
+    fn hipEventCreate(out: Out<hipEvent_t>) {
+        create(out, hipEventDefault)
+    }
+
+    fn hipEventCreateWithFlags(out: Out<hipEvent_t>, flags: u32) {
+        create(out, flags)
+    }
+
+    fn hipEventDestroy(handle: hipEvent_t) {
+        runtime()?;
+        EVENTS.remove(handle).map(drop).ok_or(ErrorCode::InvalidHandle.into())
+    }
+
+    fn hipEventRecord(handle: hipEvent_t, on: hipStream_t) {
+        let (event, stream) = (event(handle)?, stream(on)?);
+        ensure(event.device == stream.device, ErrorCode::InvalidHandle)?;
+        stream.submit(Command::Record(event))
+    }
+
+    fn hipEventQuery(handle: hipEvent_t) {
+        event(handle)?.query()
+    }
+
+    fn hipEventSynchronize(handle: hipEvent_t) {
+        event(handle)?.synchronize()
+    }
+
+    fn hipEventElapsedTime(milliseconds: Out<f32>, start: hipEvent_t, stop: hipEvent_t) {
+        milliseconds.write_with(|| event(stop)?.milliseconds_since(&*event(start)?))
+    }
+);

@@ -1,0 +1,66 @@
+//! How many blocks of a kernel run together.
+
+use super::prelude::*;
+use super::registered_function;
+use crate::core::program::Function;
+
+pub fn active_blocks(
+    blocks: Out<c_int>,
+    function: Result<Function>,
+    threads: c_int,
+    shared_bytes: usize,
+    flags: u32,
+) -> Result<()> {
+    ensure(threads > 0 && flags <= hipOccupancyDisableCachingOverride, ErrorCode::InvalidValue)?;
+    blocks.write_with(|| {
+        let program = function?.program(current_device()?)?;
+        Ok(program.blocks_per_unit(threads as u32, shared_bytes as u64)? as c_int)
+    })
+}
+
+/// A `limit` of 0 is none.
+pub fn potential_block_size(
+    grid: Out<c_int>,
+    block: Out<c_int>,
+    function: Result<Function>,
+    shared_bytes: usize,
+    limit: c_int,
+) -> Result<()> {
+    ensure(!grid.is_null() && !block.is_null() && limit >= 0, ErrorCode::InvalidValue)?;
+    let limit = if limit == 0 { u32::MAX } else { limit as u32 };
+    let (blocks, threads) =
+        function?.program(current_device()?)?.best_shape(shared_bytes as u64, limit)?;
+    grid.write(blocks as c_int)?;
+    block.write(threads as c_int)
+}
+
+entry_points!(
+    fn hipOccupancyMaxActiveBlocksPerMultiprocessor(
+        blocks: Out<c_int>,
+        stub: *const c_void,
+        threads: c_int,
+        shared_bytes: usize,
+    ) {
+        active_blocks(blocks, registered_function(stub), threads, shared_bytes, 0)
+    }
+
+    fn hipOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(
+        blocks: Out<c_int>,
+        stub: *const c_void,
+        threads: c_int,
+        shared_bytes: usize,
+        flags: u32,
+    ) {
+        active_blocks(blocks, registered_function(stub), threads, shared_bytes, flags)
+    }
+
+    fn hipOccupancyMaxPotentialBlockSize(
+        grid: Out<c_int>,
+        block: Out<c_int>,
+        stub: *const c_void,
+        shared_bytes: usize,
+        limit: c_int,
+    ) {
+        potential_block_size(grid, block, registered_function(stub), shared_bytes, limit)
+    }
+);

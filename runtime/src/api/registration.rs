@@ -1,0 +1,158 @@
+//! What a program's static constructors tell the runtime. That only notes addresses: a fat binary
+//! is read when one of its kernels or variables is first used.
+
+use super::prelude::*;
+use crate::core::program::{Function, Module, SMALL_MODULE_KERNELS};
+use crate::core::{drain_at_exit, started_runtime};
+use once_cell::sync::OnceCell;
+use parking_lot::RwLock;
+use spirv_passes::CodeObject;
+use std::collections::BTreeMap;
+use std::ffi::CStr;
+
+const WRAPPER_MAGIC: u32 = 0x4849_5046;
+
+/// What clang puts around a bundle.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct Wrapper {
+    magic: u32,
+    version: u32,
+    bundle: *const u8,
+}
+
+pub struct FatBinary {
+    /// 0 where the wrapper is not clang's.
+    bundle: usize,
+    module: OnceCell<Result<Arc<Module>>>,
+}
+
+/// A kernel or variable, under the address of its stand-in on the host.
+struct Symbol {
+    binary: Arc<FatBinary>,
+    /// A C string that lives as long as the registration.
+    name: usize,
+    index: OnceCell<usize>,
+}
+
+type Symbols = RwLock<BTreeMap<usize, Symbol>>;
+
+pub static BINARIES: Table<usize, Arc<FatBinary>> = Table::new();
+static KERNELS: Symbols = RwLock::new(BTreeMap::new());
+static VARIABLES: Symbols = RwLock::new(BTreeMap::new());
+
+impl FatBinary {
+    pub fn module(&self) -> Result<&Arc<Module>> {
+        let runtime = runtime()?;
+        let load = || {
+            ensure(self.bundle != 0, ErrorCode::InvalidImage)?;
+            let read = |offset: u64, size: u64| {
+                let start = (self.bundle as u64).checked_add(offset)?;
+                let is_mapped = crate::core::memory::is_mapped(start, start.checked_add(size)?);
+                // SAFETY: the range is mapped, and is part of a library that is loaded.
+                is_mapped.then(|| unsafe {
+                    std::slice::from_raw_parts(start as *const u8, size as usize)
+                })
+            };
+            Ok(Module::load(runtime, CodeObject::parse_with(read)?))
+        };
+        self.module.get_or_init(load).as_ref().map_err(Error::clone)
+    }
+}
+
+#[inline]
+fn look_up(
+    symbols: &Symbols,
+    address: usize,
+    missing: ErrorCode,
+    find: impl FnOnce(&Module, &str) -> Option<usize>,
+) -> Result<(Arc<Module>, usize)> {
+    // The driver's libraries must not be loaded under the lock: a constructor may be waiting for it.
+    runtime()?;
+    let symbols = symbols.read();
+    let symbol = symbols.get(&address).ok_or(missing)?;
+    let module = symbol.binary.module()?;
+    let index = symbol.index.get_or_try_init(|| {
+        // SAFETY: the name was registered as a C string, and its library is still loaded.
+        let name = unsafe { CStr::from_ptr(symbol.name as *const c_char) }.to_string_lossy();
+        find(module, &name)
+            .ok_or_else(|| Error::new(missing, format_args!("the device code has no {name}")))
+    });
+    Ok((module.clone(), *index?))
+}
+
+#[inline]
+pub fn registered_function(stub: *const c_void) -> Result<Function> {
+    let find = |module: &Module, name: &str| module.object.find_kernel(name);
+    let (module, index) = look_up(&KERNELS, stub as usize, ErrorCode::InvalidDeviceFunction, find)?;
+    Ok(Function { module, index, handle: stub as usize })
+}
+
+/// The module, and an index into its record's variables.
+pub fn registered_variable(shadow: *const c_void) -> Result<(Arc<Module>, usize)> {
+    look_up(&VARIABLES, shadow as usize, ErrorCode::InvalidSymbol, Module::find_variable)
+}
+
+/// Starts a small program's builds while it is still setting up its data, on a driver whose builds
+/// would later wait for running kernels.
+pub fn build_small_program(device: &'static Device) {
+    if !device.caps().builds_wait_for_kernels {
+        return;
+    }
+    let kernels = KERNELS.read();
+    if kernels.len() <= SMALL_MODULE_KERNELS {
+        let modules = kernels.values().flat_map(|kernel| kernel.binary.module());
+        modules.for_each(|module| drop(module.build_whole_if_small(device)));
+    }
+}
+
+fn register(symbols: &Symbols, binary: usize, address: *const c_void, name: *const c_char) {
+    if let Some(binary) = BINARIES.get(binary).filter(|_| !name.is_null()) {
+        let symbol = Symbol { binary, name: name as usize, index: OnceCell::new() };
+        // Several files may define the same template instance. The linker keeps one stand-in.
+        symbols.write().entry(address as usize).or_insert(symbol);
+    }
+}
+
+pub unsafe extern "C" fn __hipRegisterFatBinary(wrapper: In<Wrapper>) -> usize {
+    drain_at_exit();
+    let wrapper = wrapper.get().ok().filter(|it| it.magic == WRAPPER_MAGIC && it.version == 1);
+    let bundle = wrapper.map_or(0, |it| it.bundle as usize);
+    BINARIES.insert(Arc::new(FatBinary { bundle, module: OnceCell::new() }))
+}
+
+/// Never waits. What queued launches still use is retired behind them.
+pub extern "C" fn __hipUnregisterFatBinary(handle: usize) {
+    // At exit, later static destructors may still copy from a variable.
+    if started_runtime().is_some_and(|runtime| runtime.is_exiting()) {
+        return;
+    }
+    let Some(binary) = BINARIES.remove(handle) else { return };
+    for symbols in [&KERNELS, &VARIABLES] {
+        symbols.write().retain(|_, symbol| !Arc::ptr_eq(&symbol.binary, &binary));
+    }
+    // In a forked child the driver's objects must not be touched.
+    if started_runtime().is_none() && binary.module.get().is_some() {
+        std::mem::forget(binary);
+    }
+}
+
+/// Clang passes further arguments, which mean nothing here.
+pub extern "C" fn __hipRegisterFunction(
+    binary: usize,
+    stub: *const c_void,
+    _: *const c_char,
+    name: *const c_char,
+) -> c_int {
+    register(&KERNELS, binary, stub, name);
+    0
+}
+
+pub extern "C" fn __hipRegisterVar(
+    binary: usize,
+    shadow: *const c_void,
+    _: *const c_char,
+    name: *const c_char,
+) {
+    register(&VARIABLES, binary, shadow, name);
+}

@@ -1,0 +1,136 @@
+//! Streams, callbacks and host functions.
+
+use super::prelude::*;
+use crate::core::{HostFunction, StreamKind};
+use std::cell::RefCell;
+
+/// The least and the greatest priority, as in ROCm.
+pub const PRIORITY_RANGE: [c_int; 2] = [1, -1];
+
+pub static STREAMS: Table<hipStream_t, Arc<Stream>> = Table::new();
+
+/// A thread's own stream on each device that it has used it on.
+struct ThreadStreams(Vec<Arc<Stream>>);
+
+impl Drop for ThreadStreams {
+    fn drop(&mut self) {
+        if crate::core::started_runtime().is_some() {
+            self.0.iter().for_each(Stream::destroy);
+        }
+    }
+}
+
+thread_local! {
+    static THREAD_STREAMS: RefCell<ThreadStreams> = const { RefCell::new(ThreadStreams(Vec::new())) };
+}
+
+fn thread_stream(device: &'static Device) -> Result<Arc<Stream>> {
+    let found = THREAD_STREAMS.try_with(|streams| {
+        let streams = &mut streams.borrow_mut().0;
+        if let Some(stream) = streams.iter().find(|it| it.device == device) {
+            return Ok(stream.clone());
+        }
+        Ok(streams.push_mut(Stream::new(device, StreamKind::Blocking, 0)?).clone())
+    });
+    // In a static destructor the thread's own is gone. The null stream comes after its work.
+    found.unwrap_or_else(|_| device.null_stream().cloned())
+}
+
+#[inline]
+pub fn stream(handle: hipStream_t) -> Result<Arc<Stream>> {
+    match handle {
+        hipStream_t::NULL | hipStreamLegacy => current_device()?.null_stream().cloned(),
+        hipStreamPerThread => thread_stream(current_device()?),
+        _ => runtime().and(STREAMS.get(handle).ok_or(ErrorCode::InvalidHandle.into())),
+    }
+}
+
+pub fn create_stream(out: Out<hipStream_t>, flags: u32, priority: c_int) -> Result<()> {
+    let kind = match flags {
+        hipStreamDefault => StreamKind::Blocking,
+        hipStreamNonBlocking => StreamKind::NonBlocking,
+        _ => return Err(ErrorCode::InvalidValue.into()),
+    };
+    let priority = priority.clamp(PRIORITY_RANGE[1], PRIORITY_RANGE[0]);
+    out.write_with(|| Ok(STREAMS.insert(Stream::new(current_device()?, kind, priority)?)))
+}
+
+pub fn host_function(function: hipHostFn_t, data: *mut c_void) -> Result<Command> {
+    let (function, data) = (function.ok_or(ErrorCode::InvalidValue)?, data as usize);
+    // SAFETY: the program vouches for its function and its argument.
+    let call = HostFunction::new(move |_| unsafe { function(data as _) });
+    Ok(Command::Host(HostFunction { origin: [function as usize, data], ..call }))
+}
+
+entry_points!(
+    fn hipStreamCreate(out: Out<hipStream_t>) {
+        create_stream(out, hipStreamDefault, 0)
+    }
+
+    fn hipStreamCreateWithFlags(out: Out<hipStream_t>, flags: u32) {
+        create_stream(out, flags, 0)
+    }
+
+    fn hipStreamCreateWithPriority(out: Out<hipStream_t>, flags: u32, priority: c_int) {
+        create_stream(out, flags, priority)
+    }
+
+    fn hipDeviceGetStreamPriorityRange(least: Out<c_int>, greatest: Out<c_int>) {
+        least.write_optional(PRIORITY_RANGE[0]);
+        greatest.write_optional(PRIORITY_RANGE[1]);
+        Ok(())
+    }
+
+    fn hipStreamDestroy(handle: hipStream_t) {
+        runtime()?;
+        STREAMS.remove(handle).ok_or(ErrorCode::InvalidHandle)?.destroy();
+        Ok(())
+    }
+
+    fn hipStreamGetFlags(handle: hipStream_t, flags: Out<u32>) {
+        let is_non_blocking = stream(handle)?.kind == StreamKind::NonBlocking;
+        flags.write(if is_non_blocking { hipStreamNonBlocking } else { hipStreamDefault })
+    }
+
+    fn hipStreamGetPriority(handle: hipStream_t, priority: Out<c_int>) {
+        priority.write(stream(handle)?.priority)
+    }
+
+    fn hipStreamGetDevice(handle: hipStream_t, ordinal: Out<hipDevice_t>) {
+        ordinal.write(stream(handle)?.device.ordinal as c_int)
+    }
+
+    fn hipStreamQuery(handle: hipStream_t) {
+        stream(handle)?.query()
+    }
+
+    fn hipStreamSynchronize(handle: hipStream_t) {
+        stream(handle)?.synchronize()
+    }
+
+    fn hipStreamWaitEvent(handle: hipStream_t, event: hipEvent_t, flags: u32) {
+        let (stream, event) = (stream(handle)?, super::event(event)?);
+        ensure(flags == 0, ErrorCode::InvalidValue)?;
+        stream.submit(Command::Wait(event))
+    }
+
+    fn hipLaunchHostFunc(handle: hipStream_t, function: hipHostFn_t, data: *mut c_void) {
+        stream(handle)?.submit(host_function(function, data)?)
+    }
+
+    fn hipStreamAddCallback(
+        handle: hipStream_t,
+        callback: hipStreamCallback_t,
+        data: *mut c_void,
+        flags: u32,
+    ) {
+        let callback = callback.filter(|_| flags == 0).ok_or(ErrorCode::InvalidValue)?;
+        let (stream, data) = (stream(handle)?, data as usize);
+        stream.refuse_capture()?;
+        stream.submit(Command::Host(HostFunction::new(move |status| {
+            let status = status.map_or_else(|error| error.code.into(), |()| hipError_t::Success);
+            // SAFETY: the program vouches for its function and its argument.
+            unsafe { callback(handle, status, data as _) }
+        })))
+    }
+);

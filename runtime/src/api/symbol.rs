@@ -1,0 +1,100 @@
+//! Device variables, named by their stand-ins on the host.
+
+use super::prelude::*;
+use super::{Order, SYNCHRONOUS, linear_transfer, registered_variable};
+use crate::core::Transfer;
+
+/// The variable's address and size on the current device.
+fn locate(symbol: *const c_void) -> Result<(Address, u64)> {
+    let (module, index) = registered_variable(symbol)?;
+    module.variable(index, current_device()?)
+}
+
+fn part(symbol: *const c_void, offset: usize, bytes: usize) -> Result<*mut c_void> {
+    let (address, size) = locate(symbol)?;
+    ensure(
+        offset.checked_add(bytes).is_some_and(|end| end as u64 <= size),
+        ErrorCode::InvalidValue,
+    )?;
+    Ok((address + offset as u64) as _)
+}
+
+pub fn to_symbol(
+    symbol: *const c_void,
+    from: *const c_void,
+    bytes: usize,
+    offset: usize,
+    kind: hipMemcpyKind,
+) -> Result<Transfer> {
+    let is_backwards = matches!(kind, hipMemcpyKind::DeviceToHost | hipMemcpyKind::HostToHost);
+    ensure(!is_backwards, ErrorCode::InvalidMemcpyDirection)?;
+    linear_transfer(part(symbol, offset, bytes)?, from, bytes, kind)
+}
+
+pub fn from_symbol(
+    to: *mut c_void,
+    symbol: *const c_void,
+    bytes: usize,
+    offset: usize,
+    kind: hipMemcpyKind,
+) -> Result<Transfer> {
+    let is_backwards = matches!(kind, hipMemcpyKind::HostToDevice | hipMemcpyKind::HostToHost);
+    ensure(!is_backwards, ErrorCode::InvalidMemcpyDirection)?;
+    linear_transfer(to, part(symbol, offset, bytes)?, bytes, kind)
+}
+
+entry_points!(
+    fn hipGetSymbolAddress(address: Out<*mut c_void>, symbol: *const c_void) {
+        address.write_with(|| {
+            // Any kernel may be given the address, so no later wait can be placed.
+            registered_variable(symbol)?.0.variables(current_device()?)?.wait()?;
+            Ok(locate(symbol)?.0 as _)
+        })
+    }
+
+    fn hipGetSymbolSize(size: Out<usize>, symbol: *const c_void) {
+        size.write_with(|| Ok(locate(symbol)?.1 as usize))
+    }
+
+    fn hipMemcpyToSymbol(
+        symbol: *const c_void,
+        from: *const c_void,
+        bytes: usize,
+        offset: usize,
+        kind: hipMemcpyKind,
+    ) {
+        SYNCHRONOUS.copy(to_symbol(symbol, from, bytes, offset, kind)?)
+    }
+
+    fn hipMemcpyToSymbolAsync(
+        symbol: *const c_void,
+        from: *const c_void,
+        bytes: usize,
+        offset: usize,
+        kind: hipMemcpyKind,
+        on: hipStream_t,
+    ) {
+        Order::Queued(on).copy(to_symbol(symbol, from, bytes, offset, kind)?)
+    }
+
+    fn hipMemcpyFromSymbol(
+        to: *mut c_void,
+        symbol: *const c_void,
+        bytes: usize,
+        offset: usize,
+        kind: hipMemcpyKind,
+    ) {
+        SYNCHRONOUS.copy(from_symbol(to, symbol, bytes, offset, kind)?)
+    }
+
+    fn hipMemcpyFromSymbolAsync(
+        to: *mut c_void,
+        symbol: *const c_void,
+        bytes: usize,
+        offset: usize,
+        kind: hipMemcpyKind,
+        on: hipStream_t,
+    ) {
+        Order::Queued(on).copy(from_symbol(to, symbol, bytes, offset, kind)?)
+    }
+);

@@ -1,0 +1,253 @@
+//! A device, and the streams that run on it.
+
+mod host_clock;
+mod reclaim;
+mod services;
+
+use super::memory::{Heap, Pool, Usage};
+use super::settings::invalid;
+use super::{Error, Mark, Result, Runtime, Stream, StreamKind};
+use crate::abi::ErrorCode;
+use crate::hal::{self, Adapter, Caps};
+use once_cell::sync::OnceCell;
+use parking_lot::{Mutex, RwLock};
+use spirv_passes::Target;
+use std::sync::atomic::AtomicU32;
+use std::sync::{Arc, Weak};
+use std::time::{Duration, Instant};
+
+/// CUDA's limits, which programs assume.
+pub const MAX_GRID: [u32; 3] = [i32::MAX as u32, 65535, 65535];
+const MAX_BLOCK_THREADS: u32 = 1024;
+/// AMD's limit. A CPU could give more, and programs would then fail on every GPU.
+const MAX_SHARED_BYTES: u32 = 64 << 10;
+
+pub struct Device {
+    pub runtime: &'static Runtime,
+    pub ordinal: usize,
+    pub target: Target,
+    /// As `hipSetDeviceFlags` gave them.
+    pub flags: AtomicU32,
+    pub graph_memory: Mutex<Usage>,
+    /// Indexed by [`hal::MemoryKind`].
+    pub(super) heaps: [Heap; 3],
+    caps: Caps,
+    adapter: Box<dyn Adapter>,
+    driver: OnceCell<Result<Arc<dyn hal::Device>>>,
+    null_stream: OnceCell<Arc<Stream>>,
+    upload_stream: OnceCell<Arc<Stream>>,
+    streams: RwLock<Streams>,
+    pools: RwLock<Vec<Weak<Pool>>>,
+    default_pool: OnceCell<Arc<Pool>>,
+    /// `None` for the default one.
+    pub current_pool: RwLock<Option<Arc<Pool>>>,
+    retired: reclaim::Retired,
+    services: services::Services,
+}
+
+#[derive(Default)]
+struct Streams {
+    all: Arc<[Arc<Stream>]>,
+    blocking: Arc<[Arc<Stream>]>,
+}
+
+impl PartialEq for Device {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other)
+    }
+}
+
+impl Eq for Device {}
+
+impl Device {
+    pub(super) fn new(
+        runtime: &'static Runtime,
+        ordinal: usize,
+        adapter: Box<dyn Adapter>,
+    ) -> Result<Self> {
+        let caps = adapter.caps().clone();
+        let route = runtime.settings.lowering.unwrap_or(caps.target.route);
+        if !caps.routes.contains(&route) {
+            let cause =
+                format!("{} does not take this route; unset the variable", caps.identity.name);
+            return Err(invalid("ROSEHIP_LOWERING", cause));
+        }
+        Ok(Self {
+            runtime,
+            ordinal,
+            target: Target { route, ..caps.target.clone() },
+            flags: 0.into(),
+            graph_memory: Mutex::default(),
+            heaps: Default::default(),
+            caps,
+            adapter,
+            driver: OnceCell::new(),
+            null_stream: OnceCell::new(),
+            upload_stream: OnceCell::new(),
+            streams: RwLock::default(),
+            pools: RwLock::default(),
+            default_pool: OnceCell::new(),
+            current_pool: RwLock::default(),
+            retired: reclaim::Retired::default(),
+            services: services::Services::default(),
+        })
+    }
+
+    pub fn caps(&self) -> &Caps {
+        &self.caps
+    }
+
+    pub fn max_block_threads(&self) -> u32 {
+        self.caps.max_group_threads.min(MAX_BLOCK_THREADS)
+    }
+
+    pub fn max_block_size(&self) -> [u32; 3] {
+        self.caps.max_group_size.map(|size| size.min(MAX_BLOCK_THREADS))
+    }
+
+    pub fn max_shared_bytes(&self) -> u32 {
+        self.target.local_memory_bytes.min(MAX_SHARED_BYTES)
+    }
+
+    /// Opens the device at the first call.
+    pub(super) fn driver(&self) -> Result<&dyn hal::Device> {
+        let open = || {
+            let name = &self.caps.identity.name;
+            tracing::info!("device {}: {name}, {:?}", self.ordinal, self.target);
+            let opened = self.adapter.open().map_err(|error| {
+                Error::new(
+                    ErrorCode::NotInitialized,
+                    format_args!("{name} cannot be used: {error}"),
+                )
+            });
+            // SAFETY: the handler takes no argument. Coming after the driver's, it runs before them.
+            unsafe { libc::atexit(super::runtime::drain) };
+            opened
+        };
+        self.driver.get_or_init(open).as_deref().map_err(Error::clone)
+    }
+
+    pub fn is_open(&self) -> bool {
+        self.driver.get().is_some()
+    }
+
+    #[inline]
+    pub fn null_stream(&'static self) -> Result<&'static Arc<Stream>> {
+        self.null_stream.get_or_try_init(|| Stream::new(self, StreamKind::Null, 0))
+    }
+
+    pub(super) fn existing_null_stream(&self) -> Option<&Arc<Stream>> {
+        self.null_stream.get()
+    }
+
+    /// For initial contents. Nothing that the program does can hold it up.
+    pub fn upload_stream(&'static self) -> Result<&'static Arc<Stream>> {
+        self.upload_stream.get_or_try_init(|| Stream::new(self, StreamKind::NonBlocking, 0))
+    }
+
+    pub fn default_pool(&'static self) -> &'static Arc<Pool> {
+        self.default_pool.get_or_init(|| Pool::new(self, None))
+    }
+
+    pub fn pool(&'static self) -> Arc<Pool> {
+        self.current_pool.read().clone().unwrap_or_else(|| self.default_pool().clone())
+    }
+
+    pub fn streams(&self) -> Arc<[Arc<Stream>]> {
+        self.streams.read().all.clone()
+    }
+
+    pub(super) fn blocking_streams(&self) -> Arc<[Arc<Stream>]> {
+        self.streams.read().blocking.clone()
+    }
+
+    fn edit_streams(&self, edit: impl FnOnce(&mut Vec<Arc<Stream>>)) {
+        let mut streams = self.streams.write();
+        let mut all = streams.all.to_vec();
+        edit(&mut all);
+        let blocking = all.iter().filter(|it| it.kind == StreamKind::Blocking).cloned().collect();
+        let replaced = std::mem::replace(&mut *streams, Streams { all: all.into(), blocking });
+        drop(streams);
+        drop(replaced);
+    }
+
+    pub(super) fn adopt(&self, stream: Arc<Stream>) {
+        self.edit_streams(|all| all.push(stream));
+    }
+
+    pub(super) fn release_finished_streams(&self) {
+        let finished: Vec<_> =
+            self.streams().iter().filter(|it| it.is_finished()).map(|it| it.id()).collect();
+        if !finished.is_empty() {
+            self.edit_streams(|all| all.retain(|it| !finished.contains(&it.id())));
+        }
+    }
+
+    fn marks(&self) -> Vec<Mark> {
+        self.streams().iter().map(|stream| stream.mark()).collect()
+    }
+
+    /// A synchronisation: it also prints what kernels printed, and reports their failure.
+    pub fn wait_for(&self, marks: impl IntoIterator<Item = Mark>) -> Result<()> {
+        self.wait_and_reclaim(marks)?;
+        self.report()
+    }
+
+    fn wait_and_reclaim(&self, marks: impl IntoIterator<Item = Mark>) -> Result<()> {
+        for mark in marks {
+            mark.wait()?;
+            mark.token().stream().inspect(|stream| stream.release_kept());
+        }
+        self.reclaim_at_synchronisation();
+        Ok(())
+    }
+
+    /// Leaves a kernel's failure for the next synchronisation.
+    pub fn wait_until_idle(&self) -> Result<()> {
+        self.wait_and_reclaim(self.marks())?;
+        self.release_finished_streams();
+        self.print_messages();
+        Ok(())
+    }
+
+    pub fn synchronize(&self) -> Result<()> {
+        self.runtime.captures.check_device_wait(self)?;
+        self.wait_until_idle()?;
+        self.report()
+    }
+
+    pub(super) fn finish_before(&self, deadline: Instant) {
+        for mark in self
+            .marks()
+            .iter()
+            .filter(|it| it.token().stream_id() != super::stream::served_by_this_thread())
+        {
+            while mark.is_complete() == Ok(false) {
+                if Instant::now() > deadline {
+                    tracing::warn!(
+                        "the process is exiting with work unfinished on device {}",
+                        self.ordinal
+                    );
+                    return self.print_messages();
+                }
+                std::thread::sleep(Duration::from_micros(100));
+            }
+        }
+        if let Err(error) = self.report() {
+            tracing::error!("{error}");
+        }
+    }
+
+    /// Frees what the program allocated, and gives variables their first values again.
+    pub fn reset(&self) -> Result<()> {
+        self.wait_until_idle()?;
+        for allocation in self.runtime.allocations.of_device(self) {
+            // What the runtime or an idle graph owns stays.
+            let _ = self.runtime.release(&allocation);
+        }
+        *self.current_pool.write() = None;
+        self.reset_services()?;
+        self.release_caches();
+        Ok(())
+    }
+}

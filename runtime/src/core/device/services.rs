@@ -1,0 +1,170 @@
+//! What kernels ask of the host: messages, a heap, a clock. Each is made at its first use.
+
+use super::Device;
+use super::host_clock::HostClock;
+use crate::abi::ErrorCode;
+use crate::core::memory::{Allocation, Kind, Lease};
+use crate::core::messages::{Fault, Messages};
+use crate::core::program::Variables;
+use crate::core::{Command, Error, Fill, Mark, Result, Stream, ensure};
+use crate::hal::{Address, MemoryKind, Pattern};
+use once_cell::sync::OnceCell;
+use parking_lot::Mutex;
+use std::ptr::NonNull;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, Weak};
+
+const DEFAULT_HEAP_BYTES: u64 = 8 << 20;
+const MIN_BLOCK_BYTES: u64 = 4096;
+/// As ROCm's.
+const MAX_STACK_BYTES: u64 = 128 << 10;
+
+pub(super) struct Services {
+    messages: OnceCell<(Messages, Lease)>,
+    message_bytes: AtomicU64,
+    heap: Mutex<Option<(Lease, Mark)>>,
+    heap_bytes: AtomicU64,
+    stack_bytes: AtomicU64,
+    clock: OnceCell<HostClock>,
+    /// The first failure of work that had already been accepted.
+    failure: Mutex<Option<Error>>,
+    variables: Mutex<Vec<Weak<Variables>>>,
+}
+
+impl Default for Services {
+    fn default() -> Self {
+        Self {
+            messages: OnceCell::new(),
+            message_bytes: (Messages::BLOCK_BYTES as u64).into(),
+            heap: Mutex::default(),
+            heap_bytes: DEFAULT_HEAP_BYTES.into(),
+            stack_bytes: u64::from(spirv_passes::DEFAULT_STACK_BYTES).into(),
+            clock: OnceCell::new(),
+            failure: Mutex::default(),
+            variables: Mutex::default(),
+        }
+    }
+}
+
+impl Device {
+    pub(in crate::core) fn message_block(&'static self) -> Result<Address> {
+        let block = self.services.messages.get_or_try_init(|| {
+            let lease = self.lease(MemoryKind::Host, self.message_bytes().max(MIN_BLOCK_BYTES))?;
+            let start = NonNull::new(lease.address as *mut u8).expect("no lease is at 0");
+            // SAFETY: the lease is pinned, aligned and ours, and is stored beside the result.
+            Result::Ok((unsafe { Messages::new(start, lease.bytes as usize) }, lease))
+        });
+        Ok(block?.1.address)
+    }
+
+    pub(in crate::core) fn heap_for(&'static self, stream: &Stream) -> Result<Address> {
+        let mut heap = self.services.heap.lock();
+        let (lease, ready) = match &mut *heap {
+            Some(heap) => heap,
+            none => {
+                let lease =
+                    self.lease(MemoryKind::Device, self.heap_bytes().max(MIN_BLOCK_BYTES))?;
+                let Lease { address, bytes, .. } = lease;
+                self.runtime.allocations.insert(Allocation::new(
+                    self,
+                    Kind::Internal,
+                    address,
+                    bytes,
+                ));
+                let uploads = self.upload_stream()?;
+                let size = Pattern::new(bytes, 8).expect("8 is a pattern's size");
+                uploads.submit(Command::Fill(Fill::linear(address, Pattern::byte(0), bytes)))?;
+                uploads.submit(Command::Fill(Fill::linear(address, size, 8)))?;
+                none.insert((lease, uploads.mark()))
+            }
+        };
+        stream.wait_for(ready).map(|()| lease.address)
+    }
+
+    pub(in crate::core) fn host_clock(&'static self) -> Result<&'static HostClock> {
+        self.services.clock.get_or_try_init(|| self.lease(MemoryKind::Host, 8).map(HostClock::new))
+    }
+
+    pub fn message_bytes(&self) -> u64 {
+        self.services.message_bytes.load(Relaxed)
+    }
+
+    /// As in CUDA, only before a kernel has used the buffer.
+    pub fn set_message_bytes(&self, bytes: u64) -> Result<()> {
+        let is_free = self.services.messages.get().is_none() || bytes == self.message_bytes();
+        ensure(is_free && bytes <= u32::MAX.into(), ErrorCode::InvalidValue)?;
+        self.services.message_bytes.store(bytes, Relaxed);
+        Ok(())
+    }
+
+    pub fn heap_bytes(&self) -> u64 {
+        self.services.heap_bytes.load(Relaxed)
+    }
+
+    /// As in CUDA, only before a kernel has used the heap.
+    pub fn set_heap_bytes(&self, bytes: u64) -> Result<()> {
+        let heap = self.services.heap.lock();
+        let is_free = heap.is_none() || bytes == self.heap_bytes();
+        ensure(is_free && bytes <= self.caps.memory_bytes, ErrorCode::InvalidValue)?;
+        self.services.heap_bytes.store(bytes, Relaxed);
+        Ok(())
+    }
+
+    #[inline]
+    pub fn stack_bytes(&self) -> u32 {
+        self.services.stack_bytes.load(Relaxed) as u32
+    }
+
+    pub fn set_stack_bytes(&self, bytes: u64) -> Result<()> {
+        ensure(bytes <= MAX_STACK_BYTES, ErrorCode::InvalidValue)?;
+        self.services.stack_bytes.store(bytes, Relaxed);
+        Ok(())
+    }
+
+    pub(in crate::core) fn note_failure(&self, error: Error) {
+        self.services.failure.lock().get_or_insert(error);
+    }
+
+    pub(super) fn print_messages(&self) {
+        let Some((messages, _)) = self.services.messages.get() else { return };
+        messages.drain();
+        if let Some(fault) = messages.take_fault() {
+            let code = if fault == Fault::Assertion {
+                ErrorCode::Assert
+            } else {
+                ErrorCode::LaunchFailure
+            };
+            self.note_failure(Error::new(code, fault));
+        }
+    }
+
+    pub(in crate::core) fn peek_failure(&self) -> Result<()> {
+        self.print_messages();
+        self.services.failure.lock().clone().map_or(Ok(()), Err)
+    }
+
+    /// Prints what kernels printed, and gives their failure. Each failure is given once, and the
+    /// device stays usable.
+    pub fn report(&self) -> Result<()> {
+        self.print_messages();
+        self.services.failure.lock().take().map_or(Ok(()), Err)
+    }
+
+    pub(in crate::core) fn adopt_variables(&self, variables: &Arc<Variables>) {
+        let mut all = self.services.variables.lock();
+        all.retain(|it| it.strong_count() > 0);
+        all.push(Arc::downgrade(variables));
+    }
+
+    /// The device is idle.
+    pub(super) fn reset_services(&self) -> Result<()> {
+        let _ = self.report();
+        if let Some((lease, _)) = self.services.heap.lock().take() {
+            self.runtime.allocations.remove(lease.address, |_| true);
+        }
+        let variables: Vec<_> =
+            self.services.variables.lock().iter().filter_map(Weak::upgrade).collect();
+        variables.iter().try_for_each(|variables| variables.reset())
+    }
+}

@@ -1,0 +1,68 @@
+//! Events: each holds the mark of its last record.
+
+use super::capture::CapturedPoint;
+use super::{Device, Mark, Result, ensure};
+use crate::abi::ErrorCode;
+use parking_lot::Mutex;
+use std::sync::atomic::AtomicUsize;
+
+pub struct Event {
+    pub device: &'static Device,
+    pub is_timed: bool,
+    /// What the C API calls it, for queries of a graph's node.
+    pub handle: AtomicUsize,
+    record: Mutex<Record>,
+}
+
+#[derive(Clone)]
+pub(super) enum Record {
+    Never,
+    At(Mark),
+    Captured(CapturedPoint),
+}
+
+impl Event {
+    pub fn new(device: &'static Device, is_timed: bool) -> Self {
+        Self { device, is_timed, handle: 0.into(), record: Mutex::new(Record::Never) }
+    }
+
+    pub(super) fn record(&self) -> Record {
+        self.record.lock().clone()
+    }
+
+    pub(super) fn set_record(&self, record: Record) {
+        let _dropped_after_the_lock = std::mem::replace(&mut *self.record.lock(), record);
+    }
+
+    /// `None` for an event that no stream has reached or will: it counts as complete.
+    pub(super) fn mark(&self) -> Result<Option<Mark>> {
+        match self.record() {
+            Record::At(mark) => Ok(Some(mark)),
+            Record::Captured(point) if point.session.is_open() => {
+                Err(point.session.invalidate(ErrorCode::CapturedEvent))
+            }
+            _ => Ok(None),
+        }
+    }
+
+    pub fn query(&self) -> Result<()> {
+        let Some(mark) = self.mark()? else { return Ok(()) };
+        ensure(mark.is_complete()?, ErrorCode::NotReady)?;
+        mark.device().report()
+    }
+
+    pub fn synchronize(&self) -> Result<()> {
+        self.mark()?.map_or(Ok(()), |mark| mark.device().wait_for([mark]))
+    }
+
+    pub fn milliseconds_since(&self, start: &Self) -> Result<f32> {
+        let same_device = self.device == start.device;
+        ensure(self.is_timed && start.is_timed && same_device, ErrorCode::InvalidHandle)?;
+        let (Some(start), Some(stop)) = (start.mark()?, self.mark()?) else {
+            return Err(ErrorCode::InvalidHandle.into());
+        };
+        ensure(start.is_complete()? && stop.is_complete()?, ErrorCode::NotReady)?;
+        let nanoseconds = stop.nanoseconds()?.wrapping_sub(start.nanoseconds()?) as i64;
+        Ok((nanoseconds as f64 / 1e6) as f32)
+    }
+}

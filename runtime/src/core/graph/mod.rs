@@ -1,0 +1,5 @@
+//! Graphs: commands with dependencies.
+
+mod structure;
+
+pub use structure::{Graph, NodeId};

@@ -1,0 +1,130 @@
+//! Leases ranges of large driver blocks, since a driver's allocation is slow and poorly aligned.
+
+use super::ALIGNMENT;
+use super::free_list::{Free, FreeList, IDLE};
+use crate::abi::ErrorCode;
+use crate::core::{Device, Result, ensure};
+use crate::hal::{Address, Block, MemoryKind};
+use parking_lot::Mutex;
+use std::collections::BTreeMap;
+
+/// Unused blocks beyond this go back to the driver.
+const MAX_CACHED_BYTES: u64 = 256 << 20;
+/// More than any machine's address space.
+const MAX_BYTES: u64 = 1 << 47;
+
+#[derive(Default)]
+pub struct Heap(Mutex<State>);
+
+#[derive(Default)]
+struct State {
+    /// Each block with its usable size, by its aligned start.
+    blocks: BTreeMap<Address, (Box<dyn Block>, u64)>,
+    free: FreeList,
+    /// The starts of blocks with no lease, oldest first.
+    unused: Vec<Address>,
+    reserved: u64,
+    leased: u64,
+}
+
+/// A range that goes back to its heap on drop, when nothing may use it any more.
+pub struct Lease {
+    pub address: Address,
+    pub bytes: u64,
+    block: Address,
+    heap: &'static Heap,
+}
+
+impl Drop for Lease {
+    fn drop(&mut self) {
+        let Self { address, bytes, block, .. } = *self;
+        let mut state = self.heap.0.lock();
+        state.leased -= bytes;
+        let merged = state.free.insert(Free { address, bytes, block, last_use: None });
+        if merged == (block, state.blocks[&block].1) {
+            state.unused.push(block);
+            drop(state);
+            self.heap.release_unused(MAX_CACHED_BYTES);
+        }
+    }
+}
+
+impl Heap {
+    /// `bytes` is not 0.
+    pub fn lease(&'static self, device: &Device, kind: MemoryKind, bytes: u64) -> Result<Lease> {
+        ensure(bytes < MAX_BYTES, ErrorCode::OutOfMemory)?;
+        let bytes = bytes.next_multiple_of(ALIGNMENT);
+        let mut state = self.0.lock();
+        let address = match state.free.best_fit(IDLE, bytes) {
+            Some(address) => address,
+            None => {
+                let is_bounded = kind == MemoryKind::Device || device.caps().integrated;
+                let room = if is_bounded {
+                    device.caps().memory_bytes.saturating_sub(state.reserved)
+                } else {
+                    MAX_BYTES
+                };
+                drop(state);
+                ensure(bytes <= room, ErrorCode::OutOfMemory)?;
+                // Pinning takes time for each page.
+                let shared_block_bytes =
+                    if kind == MemoryKind::Device { 64 << 20 } else { 8 << 20 };
+                let allocate = |size: u64| -> Result<_> {
+                    Ok((device.driver()?.allocate(kind, size + ALIGNMENT)?, size))
+                };
+                let (block, size) =
+                    match bytes <= shared_block_bytes / 2 && shared_block_bytes <= room {
+                        true => allocate(shared_block_bytes).or_else(|_| allocate(bytes)),
+                        false => allocate(bytes),
+                    }?;
+                let start = block.address().next_multiple_of(ALIGNMENT);
+                state = self.0.lock();
+                state.reserved += size;
+                state.blocks.insert(start, (block, size));
+                state.free.insert(Free {
+                    address: start,
+                    bytes: size,
+                    block: start,
+                    last_use: None,
+                });
+                start
+            }
+        };
+        let block = state.free.take(address, bytes).block;
+        state.unused.retain(|&it| it != block);
+        state.leased += bytes;
+        Ok(Lease { address, bytes, block, heap: self })
+    }
+
+    pub fn release_unused(&self, keep_bytes: u64) {
+        let mut released = Vec::new();
+        let mut state = self.0.lock();
+        let mut cached = 0;
+        for start in std::mem::take(&mut state.unused).into_iter().rev() {
+            let size = state.blocks[&start].1;
+            if cached + size <= keep_bytes {
+                cached += size;
+                state.unused.insert(0, start);
+            } else {
+                state.free.remove(start);
+                state.reserved -= size;
+                released.extend(state.blocks.remove(&start));
+            }
+        }
+        // The driver frees them after the lock is released.
+        drop(state);
+    }
+
+    pub fn leased_bytes(&self) -> u64 {
+        self.0.lock().leased
+    }
+
+    pub fn contains(&self, address: Address) -> bool {
+        let state = self.0.lock();
+        state
+            .blocks
+            .range(..=address)
+            .next_back()
+            .is_some_and(|(start, block)| address < start + block.1)
+    }
+}

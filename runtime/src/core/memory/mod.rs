@@ -1,0 +1,16 @@
+//! Memory: driver blocks, the ranges leased from them, and the allocations that programs see.
+
+mod allocation;
+mod free_list;
+mod graph_memory;
+mod heap;
+mod pool;
+
+pub use allocation::{AddressMap, Allocation, Kind, Place, is_mapped};
+pub use graph_memory::{GraphMemory, Usage};
+pub(super) use heap::Heap;
+pub use heap::Lease;
+pub use pool::Pool;
+
+/// What HIP promises of every allocation.
+pub const ALIGNMENT: u64 = 256;

@@ -1,0 +1,27 @@
+//! HIP's rules, above any driver.
+//!
+//! No lock is held across a wait or a build. A stream's lock may be held while a heap's or the
+//! address map's is taken, but never while another stream's or a pool's is.
+
+pub mod capture;
+mod command;
+mod device;
+mod discovery;
+mod error;
+mod event;
+pub mod graph;
+pub mod memory;
+mod messages;
+pub mod program;
+mod runtime;
+pub mod settings;
+mod stream;
+mod token;
+
+pub use command::{Command, Fill, HostFunction, Transfer};
+pub use device::{Device, MAX_GRID};
+pub use error::{Error, Result, ensure};
+pub use event::Event;
+pub use runtime::{Runtime, drain_at_exit, runtime, started_runtime};
+pub use stream::{Completion, Stream, StreamKind};
+pub use token::{Mark, Token};

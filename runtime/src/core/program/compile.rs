@@ -1,0 +1,184 @@
+//! Lowers and builds one kernel for one device, through the disk cache.
+
+use crate::abi::ErrorCode;
+use crate::core::{Device, Error, Result};
+use crate::hal::{self, Build, Source};
+use serde::{Deserialize, Serialize};
+use spirv_passes::{Code, CodeObject, Interface, LOWERING_VERSION, LowerError, Request};
+use std::sync::Arc;
+use xxhash_rust::xxh3::xxh3_128;
+
+/// Everything that decides what is built.
+#[derive(Clone)]
+pub struct Recipe {
+    pub device: &'static Device,
+    pub object: Arc<CodeObject>,
+    pub kernel: usize,
+    pub stack_bytes: u32,
+    /// As [`Build::fit_threads`].
+    pub fit_threads: Option<u32>,
+}
+
+/// What the driver's compiler is given. In the cache, a line of JSON and then the bytes.
+#[derive(Serialize, Deserialize)]
+pub struct Prepared {
+    pub interface: Interface,
+    options: String,
+    format: Format,
+    #[serde(skip)]
+    bytes: Vec<u8>,
+    #[serde(skip)]
+    is_fresh: bool,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+enum Format {
+    Binary,
+    Spirv,
+    OpenClC,
+}
+
+impl Recipe {
+    pub fn record(&self) -> &spirv_passes::Kernel {
+        &self.object.record().kernels[self.kernel]
+    }
+
+    /// Names the kernel in front of the cause.
+    pub fn blame(&self, error: impl Into<Error>) -> Error {
+        error.into().within(format_args!("kernel {}", self.record().name))
+    }
+
+    fn request(&self) -> Request<'_> {
+        Request {
+            object: &self.object,
+            kernel: self.kernel,
+            target: &self.device.target,
+            math: self.device.runtime.settings.math(self.record().math),
+            stack_bytes: self.stack_bytes,
+            constants_by_value: false,
+            max_threads: [self.record().max_threads, self.fit_threads].into_iter().flatten().min(),
+        }
+    }
+
+    fn key(&self) -> u128 {
+        let Request { object, kernel, target, math, stack_bytes, max_threads, .. } = self.request();
+        let driver = &self.device.caps().identity;
+        let facts = (
+            (
+                LOWERING_VERSION,
+                object.hash(),
+                kernel,
+                target,
+                math,
+                stack_bytes,
+                max_threads,
+                self.fit_threads,
+            ),
+            (format!("{:?}", driver.api), &driver.platform, &driver.name, &driver.driver_version),
+            &self.device.runtime.settings.jit_flags,
+        );
+        xxh3_128(&serde_json::to_vec(&facts).expect("there are no maps"))
+    }
+
+    /// Refuses at once what the device cannot run.
+    pub fn prepare(&self) -> Result<Prepared> {
+        let runtime = self.device.runtime;
+        let cached = runtime.settings.dump_folder.is_none().then(|| runtime.cache.load(self.key()));
+        let Some(prepared) = cached.flatten().and_then(Prepared::decode) else {
+            return self.lower();
+        };
+        tracing::debug!("kernel {} is in the cache", self.record().name);
+        Ok(prepared)
+    }
+
+    fn lower(&self) -> Result<Prepared> {
+        tracing::debug!("kernel {} is being compiled", self.record().name);
+        let mut passes = 0..;
+        let lowered = spirv_passes::lower(self.request(), &mut |pass, module| {
+            let number = passes.next().unwrap_or_default();
+            self.dump(&format!("{number:02}-{pass}.ir"), || module.to_string().into());
+        });
+        let lowered = lowered.map_err(|error| {
+            let is_unsupported = matches!(error, LowerError::Unsupported(_));
+            let code =
+                if is_unsupported { ErrorCode::NotSupported } else { ErrorCode::InvalidImage };
+            self.blame(Error::new(code, error))
+        })?;
+        let (format, name, bytes) = match lowered.code {
+            Code::Spirv(words) => (
+                Format::Spirv,
+                "kernel.spv",
+                words.iter().flat_map(|it| it.to_le_bytes()).collect(),
+            ),
+            Code::OpenClC(text) => (Format::OpenClC, "kernel.cl", text.into_bytes()),
+        };
+        let options =
+            format!("{} {}", lowered.build_options, self.device.runtime.settings.jit_flags);
+        self.dump(name, || bytes.clone());
+        self.dump("options.txt", || options.clone().into());
+        Ok(Prepared { interface: lowered.interface, options, format, bytes, is_fresh: true })
+    }
+
+    fn dump(&self, file: &str, contents: impl FnOnce() -> Vec<u8>) {
+        let Some(root) = &self.device.runtime.settings.dump_folder else { return };
+        let name = self.record().name.chars().filter(|it| it.is_ascii_alphanumeric() || *it == '_');
+        let folder =
+            root.join(format!("{}-{:08x}", name.take(120).collect::<String>(), self.key() as u32));
+        let written = std::fs::create_dir_all(&folder)
+            .and_then(|()| std::fs::write(folder.join(file), contents()));
+        if let Err(error) = written {
+            tracing::warn!("ROSEHIP_DUMP: cannot write to {}: {error}", folder.display());
+        }
+    }
+
+    /// Runs the driver's compiler, which may wait for running kernels.
+    pub fn build(&self, mut prepared: Prepared) -> Result<Box<dyn hal::Kernel>> {
+        let runtime = self.device.runtime;
+        let cause = "it cannot be compiled once the process is exiting";
+        let permit = runtime
+            .builders
+            .permit()
+            .ok_or_else(|| self.blame(Error::new(ErrorCode::Deinitialized, cause)))?;
+        let code = prepared.code();
+        let source = code.as_ref().map_or(Source::Binary(&prepared.bytes), Source::Code);
+        let build = Build { source, options: &prepared.options, fit_threads: self.fit_threads };
+        let kernel = match self.device.driver()?.build(build) {
+            Ok(kernel) => kernel,
+            Err(_) if code.is_none() => {
+                drop(permit);
+                return self.build(self.lower()?);
+            }
+            Err(error) => return Err(self.blame(error)),
+        };
+        if prepared.is_fresh
+            && (runtime.cache.is_enabled() || runtime.settings.dump_folder.is_some())
+        {
+            if let Some(binary) = kernel.binary() {
+                self.dump("kernel.bin", || binary.clone());
+                (prepared.format, prepared.bytes) = (Format::Binary, binary);
+            }
+            runtime.cache.store(self.key(), &prepared.encode());
+        }
+        Ok(kernel)
+    }
+}
+
+impl Prepared {
+    fn code(&self) -> Option<Code> {
+        let words = self.bytes.as_chunks().0.iter().map(|word| u32::from_le_bytes(*word));
+        match self.format {
+            Format::Binary => None,
+            Format::Spirv => Some(Code::Spirv(words.collect())),
+            Format::OpenClC => Some(Code::OpenClC(String::from_utf8_lossy(&self.bytes).into())),
+        }
+    }
+
+    fn encode(&self) -> Vec<u8> {
+        [&serde_json::to_vec(self).expect("there are no maps"), &b"\n"[..], &self.bytes].concat()
+    }
+
+    fn decode(mut stored: Vec<u8>) -> Option<Self> {
+        let bytes = stored.split_off(stored.iter().position(|&byte| byte == b'\n')? + 1);
+        Some(Self { bytes, ..serde_json::from_slice(&stored).ok()? })
+    }
+}

@@ -1,0 +1,111 @@
+//! A checked launch, with its arguments copied.
+
+use super::{Function, Program};
+use crate::abi::ErrorCode;
+use crate::core::{Device, Error, MAX_GRID, Result, ensure};
+use smallvec::{SmallVec, smallvec};
+use spirv_passes::Shape;
+use std::ops::Range;
+use std::sync::Arc;
+
+pub type ArgumentBlock = SmallVec<[u8; 256]>;
+
+#[derive(Clone)]
+pub struct Launch {
+    pub function: Function,
+    pub program: Arc<Program>,
+    pub shape: Shape,
+    /// With room for the hidden values.
+    pub arguments: ArgumentBlock,
+}
+
+impl Launch {
+    /// `fill` receives where each argument lies in the zeroed block, and the block.
+    #[inline]
+    pub fn new(
+        function: Function,
+        device: &'static Device,
+        shape: Shape,
+        fill: impl FnOnce(&[Range<usize>], &mut [u8]) -> Result<()>,
+    ) -> Result<Self> {
+        let fits = |sizes: [u32; 3], limits: [u32; 3]| {
+            (0..3).all(|axis| (1..=limits[axis]).contains(&sizes[axis]))
+        };
+        let is_valid = fits(shape.grid, MAX_GRID)
+            && fits(shape.block, device.max_block_size())
+            && shape.block.iter().product::<u32>() <= device.max_block_threads();
+        ensure(is_valid, ErrorCode::InvalidConfiguration)?;
+        let program = function.program(device)?;
+        check_resources(&program, &shape)?;
+        let mut arguments: ArgumentBlock = smallvec![0; program.interface.block_bytes as usize];
+        let host_bytes = program.arguments.last().map_or(0, |last| last.end);
+        fill(&program.arguments, &mut arguments[..host_bytes])?;
+        Ok(Self { function, program, shape, arguments })
+    }
+
+    /// Takes the arguments as the host lays them out in a struct.
+    pub fn with_packed_arguments(
+        function: Function,
+        device: &'static Device,
+        shape: Shape,
+        packed: &[u8],
+    ) -> Result<Self> {
+        Self::new(function, device, shape, |_, block| {
+            block.copy_from_slice(packed.get(..block.len()).ok_or(ErrorCode::InvalidValue)?);
+            Ok(())
+        })
+    }
+
+    pub fn device(&self) -> &'static Device {
+        self.program.device()
+    }
+
+    /// Where each of the host's arguments lies in [`Self::arguments`].
+    pub fn argument_ranges(&self) -> &[Range<usize>] {
+        &self.program.arguments
+    }
+
+    /// For a launch that becomes cooperative after it was made.
+    pub fn check(&self) -> Result<()> {
+        check_resources(&self.program, &self.shape)
+    }
+}
+
+#[inline]
+fn check_resources(program: &Arc<Program>, shape: &Shape) -> Result<()> {
+    let refuse = |code, cause: String| Err(program.recipe.blame(Error::new(code, cause)));
+    let (device, interface) = (program.device(), &program.interface);
+    let threads: u32 = shape.block.iter().product();
+    if let Some(bound) = program.recipe.record().max_threads.filter(|&bound| threads > bound) {
+        let cause = format!("a block of {threads} threads exceeds its launch bound of {bound}");
+        return refuse(ErrorCode::LaunchFailure, cause);
+    }
+    if threads > program.max_threads() {
+        let (bytes, most) = (interface.private_bytes, program.max_threads());
+        let cause = format!(
+            "with {bytes} bytes of local variables a block can have {most} threads, not {threads}"
+        );
+        return refuse(ErrorCode::LaunchOutOfResources, cause);
+    }
+    let shared = u64::from(interface.static_shared_bytes) + u64::from(shape.dynamic_shared_bytes);
+    if shared > device.max_shared_bytes().into() {
+        let cause = format!(
+            "it needs {shared} bytes of shared memory, and the device has {}",
+            device.max_shared_bytes()
+        );
+        return refuse(ErrorCode::InvalidValue, cause);
+    }
+    let units = u64::from(device.caps().compute_units);
+    let blocks = shape.grid.iter().map(|&size| u64::from(size)).product::<u64>();
+    // One block always fits a unit, and that much is known without waiting for the build.
+    if shape.cooperative && blocks > units {
+        let per_unit =
+            program.cooperative_blocks_per_unit(threads, shape.dynamic_shared_bytes.into())?;
+        let most = units * u64::from(per_unit);
+        if blocks > most {
+            let cause = format!("{most} of these blocks can run together, not {blocks}");
+            return refuse(ErrorCode::CooperativeLaunchTooLarge, cause);
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,133 @@
+//! A loaded code object. Nothing is done for a device or a kernel until it is used.
+
+use super::compile::Recipe;
+use super::{Program, Variables};
+use crate::core::{Device, Result, Runtime};
+use crate::hal::Address;
+use once_cell::sync::OnceCell;
+use parking_lot::RwLock;
+use spirv_passes::CodeObject;
+use std::sync::Arc;
+
+/// See [`Module::build_whole_if_small`].
+pub const SMALL_MODULE_KERNELS: usize = 16;
+
+pub struct Module {
+    pub object: Arc<CodeObject>,
+    /// Indexed by device.
+    instances: Box<[OnceCell<Instance>]>,
+}
+
+/// With the stack size that it was lowered for.
+type Lowered = Option<(u32, Result<Arc<Program>>)>;
+
+struct Instance {
+    programs: Box<[RwLock<Lowered>]>,
+    variables: OnceCell<Arc<Variables>>,
+    all_built: OnceCell<Option<Arc<OnceCell<()>>>>,
+}
+
+#[derive(Clone)]
+pub struct Function {
+    pub module: Arc<Module>,
+    /// Into the record's kernels.
+    pub index: usize,
+    /// What the C API calls it, for queries of a graph's node.
+    pub handle: usize,
+}
+
+impl Module {
+    pub fn load(runtime: &Runtime, object: CodeObject) -> Arc<Self> {
+        let instances = runtime.devices().iter().map(|_| OnceCell::new()).collect();
+        Arc::new(Self { object: Arc::new(object), instances })
+    }
+
+    pub fn function(self: &Arc<Self>, name: &str) -> Option<Function> {
+        Some(Function { module: self.clone(), index: self.object.find_kernel(name)?, handle: 0 })
+    }
+
+    /// An index into the record's variables.
+    pub fn find_variable(&self, name: &str) -> Option<usize> {
+        self.object.record().variables.iter().position(|it| it.name == name)
+    }
+
+    /// A variable's address and size. Copies and fills come after its initialisation by
+    /// themselves; call [`Variables::wait`] before the program gets the address.
+    pub fn variable(&self, index: usize, device: &'static Device) -> Result<(Address, u64)> {
+        let address = self.variables(device)?.address + self.object.variable_block().offsets[index];
+        Ok((address, self.object.record().variables[index].layout.size))
+    }
+
+    #[inline]
+    fn instance(&self, device: &Device) -> &Instance {
+        self.instances[device.ordinal].get_or_init(|| Instance {
+            programs: self.object.record().kernels.iter().map(|_| RwLock::default()).collect(),
+            variables: OnceCell::new(),
+            all_built: OnceCell::new(),
+        })
+    }
+
+    pub fn variables(&self, device: &'static Device) -> Result<&Arc<Variables>> {
+        self.instance(device)
+            .variables
+            .get_or_try_init(|| Variables::new(device, self.object.clone()))
+    }
+
+    /// Where a build waits for running kernels, a kernel's first launch could not overlap them. So
+    /// there a small module is built whole, in the background, before any of its kernels starts.
+    pub fn build_whole_if_small(
+        self: &Arc<Self>,
+        device: &'static Device,
+    ) -> Option<Arc<OnceCell<()>>> {
+        let start = || {
+            let kernels = self.object.record().kernels.len();
+            if !device.caps().builds_wait_for_kernels || kernels > SMALL_MODULE_KERNELS {
+                return None;
+            }
+            let all_built = Arc::new(OnceCell::new());
+            let (module, done) = (self.clone(), all_built.clone());
+            let thread =
+                std::thread::Builder::new().name("rosehip-lower".into()).stack_size(8 << 20);
+            let build_all = move || {
+                let function = |index| Function { module: module.clone(), index, handle: 0 };
+                let lower = |index| {
+                    std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| {
+                        function(index).program(device)
+                    }))
+                };
+                let programs: Vec<_> = (0..kernels).flat_map(lower).flatten().collect();
+                programs.iter().for_each(|program| _ = program.wait_for_first_build());
+                let _ = done.set(());
+            };
+            thread.spawn(build_all).ok().map(|_| all_built)
+        };
+        self.instance(device).all_built.get_or_init(start).clone()
+    }
+}
+
+impl Function {
+    pub fn record(&self) -> &spirv_passes::Kernel {
+        &self.module.object.record().kernels[self.index]
+    }
+
+    /// Lowers the kernel at the first call, and starts its build.
+    #[inline]
+    pub fn program(&self, device: &'static Device) -> Result<Arc<Program>> {
+        let (slot, stack_bytes) =
+            (&self.module.instance(device).programs[self.index], device.stack_bytes());
+        let current = |lowered: &Lowered| {
+            lowered.as_ref().filter(|it| it.0 == stack_bytes).map(|it| it.1.clone())
+        };
+        if let Some(program) = current(&slot.read()) {
+            return program;
+        }
+        let mut lowered = slot.write();
+        current(&lowered).unwrap_or_else(|| {
+            let object = self.module.object.clone();
+            let recipe =
+                Recipe { device, object, kernel: self.index, stack_bytes, fit_threads: None };
+            let program = Program::new(recipe, self.module.build_whole_if_small(device));
+            lowered.insert((stack_bytes, program)).1.clone()
+        })
+    }
+}

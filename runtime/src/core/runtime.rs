@@ -1,0 +1,112 @@
+//! The state of the process: its start, its exit and `fork`.
+
+use super::capture::Captures;
+use super::memory::AddressMap;
+use super::program::{Builders, Cache};
+use super::settings::Settings;
+use super::{Device, Error, Result, discovery};
+use crate::abi::ErrorCode;
+use crate::hal::Adapter;
+use once_cell::sync::OnceCell;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::{Duration, Instant};
+
+/// A program may leave a kernel or host function that never ends, and must still exit.
+const EXIT_PATIENCE: Duration = Duration::from_secs(10);
+
+/// It is never dropped, so that static destructors can call in.
+pub struct Runtime {
+    pub settings: Settings,
+    pub allocations: AddressMap,
+    pub captures: Captures,
+    pub(super) cache: Cache,
+    pub(super) builders: Builders,
+    devices: OnceCell<Vec<Device>>,
+}
+
+static RUNTIME: OnceCell<Result<&'static Runtime>> = OnceCell::new();
+static IS_FORKED_CHILD: AtomicBool = AtomicBool::new(false);
+
+/// Starts the runtime at the first call.
+#[inline]
+pub fn runtime() -> Result<&'static Runtime> {
+    if IS_FORKED_CHILD.load(Relaxed) {
+        let cause = "drivers do not survive fork; fork before the first HIP call, or exec";
+        return Err(Error::new(ErrorCode::NotInitialized, cause));
+    }
+    RUNTIME.get_or_init(start).clone()
+}
+
+pub fn started_runtime() -> Option<&'static Runtime> {
+    RUNTIME.get().filter(|_| !IS_FORKED_CHILD.load(Relaxed))?.clone().ok()
+}
+
+fn start() -> Result<&'static Runtime> {
+    extern "C" fn note_fork() {
+        IS_FORKED_CHILD.store(true, Relaxed);
+    }
+    let settings = Settings::read(|name| std::env::var_os(name))?;
+    let adapters = discovery::discover(&settings)?;
+    // SAFETY: the handler only stores a flag.
+    unsafe { libc::pthread_atfork(None, None, Some(note_fork)) };
+    drain_at_exit();
+    Runtime::new(settings, adapters)
+}
+
+/// Makes `exit` finish pending work while the drivers can still do it.
+///
+/// By `atexit` time the statics of a CPU driver's LLVM are gone, and a build or launch crashes.
+/// The thread-local destructors of the thread that exits run before that. On other threads than
+/// the main one they also run at a plain thread exit, so those get only the `atexit` handler.
+pub fn drain_at_exit() {
+    struct Guard;
+    impl Drop for Guard {
+        fn drop(&mut self) {
+            drain();
+        }
+    }
+    thread_local!(static GUARD: Guard = const { Guard });
+    // SAFETY: neither call has a precondition.
+    if unsafe { libc::gettid() == libc::getpid() } {
+        let _ = GUARD.try_with(|_| ());
+    }
+}
+
+pub(super) extern "C" fn drain() {
+    if let Some(runtime) = started_runtime().filter(|it| !it.is_exiting()) {
+        let deadline = Instant::now() + EXIT_PATIENCE;
+        runtime.devices().iter().for_each(|device| device.finish_before(deadline));
+        runtime.builders.stop(Instant::now() + EXIT_PATIENCE);
+    }
+}
+
+impl Runtime {
+    pub fn new(settings: Settings, adapters: Vec<Box<dyn Adapter>>) -> Result<&'static Self> {
+        let runtime: &Self = Box::leak(Box::new(Self {
+            cache: Cache::new(settings.cache_folder.clone(), settings.cache_bytes),
+            settings,
+            allocations: AddressMap::default(),
+            captures: Captures::default(),
+            builders: Builders::default(),
+            devices: OnceCell::new(),
+        }));
+        let devices = adapters.into_iter().enumerate();
+        let devices = devices.map(|(ordinal, adapter)| Device::new(runtime, ordinal, adapter));
+        runtime.devices.get_or_try_init(|| devices.collect::<Result<_>>())?;
+        Ok(runtime)
+    }
+
+    pub fn devices(&self) -> &[Device] {
+        self.devices.get().map_or(&[], Vec::as_slice)
+    }
+
+    pub fn device(&self, ordinal: i32) -> Result<&Device> {
+        let device = usize::try_from(ordinal).ok().and_then(|it| self.devices().get(it));
+        Ok(device.ok_or(ErrorCode::InvalidDevice)?)
+    }
+
+    pub fn is_exiting(&self) -> bool {
+        self.builders.is_stopped()
+    }
+}

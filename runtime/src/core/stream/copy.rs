@@ -1,0 +1,212 @@
+//! Copies and fills between any kinds of memory, from the few that a driver is trusted with.
+
+use super::Stream;
+use super::sequence::Step;
+use crate::abi::ErrorCode;
+use crate::core::memory::{Lease, Place};
+use crate::core::{Fill, Mark, Result, Transfer};
+use crate::hal::{Extent, MemoryKind, Pitched};
+use std::collections::VecDeque;
+
+/// Pageable memory passes through pinned pieces of this size, so that the host's copy of one
+/// overlaps the device's copy of another.
+const PIECE_BYTES: u64 = 2 << 20;
+const PIECES_IN_FLIGHT: usize = 3;
+/// On a CPU a row is a command of its own, and past this a host function is quicker.
+const MAX_ROW_COMMANDS: u64 = 16;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Completion {
+    /// A pageable source has been read, and a pageable destination filled.
+    Queued,
+    /// The whole copy has been done, unless it is from one device allocation to another.
+    Synchronous,
+}
+
+/// One side of a copy.
+#[derive(Clone, Copy)]
+struct Side {
+    at: Pitched,
+    place: Place,
+}
+
+impl Stream {
+    pub fn copy(&self, transfer: Transfer, completion: Completion) -> Result<()> {
+        self.refuse_capture()?;
+        let Some((to, from, extent)) = self.prepare(transfer, true)? else { return Ok(()) };
+        let is_on_device = |side: Side| matches!(side.place, Place::Device(_));
+        let must_finish = to.place == Place::Pageable
+            || completion == Completion::Synchronous && !(is_on_device(to) && is_on_device(from));
+        if to.place == Place::Pageable && !from.place.is_host_accessible() {
+            self.download(to, from, extent)?;
+        } else if from.place == Place::Pageable && !(must_finish && to.place.is_host_accessible()) {
+            self.upload(to, from, extent, must_finish)?;
+        } else {
+            self.route(to, from, extent)?;
+        }
+        self.flush_if_exposed();
+        if must_finish { self.device.wait_for([self.mark()]) } else { Ok(()) }
+    }
+
+    /// Pageable memory too is read and written only when the stream gets there, as in a graph.
+    pub(super) fn copy_in_order(&self, transfer: Transfer) -> Result<()> {
+        self.prepare(transfer, false)?
+            .map_or(Ok(()), |(to, from, extent)| self.route(to, from, extent))
+    }
+
+    /// `None` where there is nothing to copy.
+    fn prepare(
+        &self,
+        transfer: Transfer,
+        follows_peers: bool,
+    ) -> Result<Option<(Side, Side, Extent)>> {
+        let Transfer { to, from, extent } = transfer.simplified();
+        if extent.bytes() == 0 {
+            return Ok(None);
+        }
+        let (to_place, from_place) = (self.locate(to, extent)?, self.locate(from, extent)?);
+        if follows_peers {
+            self.follow_peers()?;
+        }
+        let sides =
+            (Side { at: to, place: to_place }, Side { at: from, place: from_place }, extent);
+        Ok((to != from).then_some(sides))
+    }
+
+    fn locate(&self, at: Pitched, extent: Extent) -> Result<Place> {
+        let Some(allocation) = self.device.runtime.allocations.resolve(at, extent)? else {
+            return Ok(Place::Pageable);
+        };
+        allocation.initialised.iter().try_for_each(|mark| self.wait_for(mark))?;
+        Ok(allocation.place())
+    }
+
+    fn stage(&self, extent: Extent) -> Result<(Lease, Side)> {
+        let lease = self.device.lease(MemoryKind::Host, extent.bytes())?;
+        let side =
+            Side { at: Pitched::dense(lease.address, extent), place: Place::Pinned(self.device) };
+        Ok((lease, side))
+    }
+
+    /// Reads the source now. Only where it may wait does it bound the pinned memory that it takes.
+    fn upload(&self, to: Side, from: Side, extent: Extent, may_wait: bool) -> Result<()> {
+        let mut in_flight = VecDeque::<Mark>::new();
+        for (to, from, extent) in pieces(to, from, extent) {
+            if may_wait && in_flight.len() == PIECES_IN_FLIGHT {
+                in_flight.pop_front().iter().try_for_each(Mark::wait)?;
+            }
+            self.release_kept();
+            let (lease, staged) = self.stage(extent)?;
+            // SAFETY: the source is the caller's mapped memory, and the lease is pinned and ours.
+            unsafe { Transfer { to: staged.at, from: from.at, extent }.run_on_host() };
+            let routed = self.route(to, staged, extent);
+            in_flight.push_back(self.keep(lease));
+            routed?;
+        }
+        Ok(())
+    }
+
+    fn download(&self, to: Side, from: Side, extent: Extent) -> Result<()> {
+        let mut in_flight = VecDeque::new();
+        let mut pieces = pieces(to, from, extent);
+        let mut pump = || loop {
+            for (to, from, extent) in pieces.by_ref().take(PIECES_IN_FLIGHT - in_flight.len()) {
+                let (lease, staged) = self.stage(extent)?;
+                let routed = self.route(staged, from, extent);
+                in_flight.push_back((
+                    self.mark(),
+                    lease,
+                    Transfer { to: to.at, from: staged.at, extent },
+                ));
+                routed?;
+            }
+            let Some((mark, _, last_leg)) = in_flight.front() else { return Ok(()) };
+            mark.wait()?;
+            // SAFETY: the destination is the caller's mapped memory, and the lease has been filled.
+            unsafe { last_leg.run_on_host() };
+            in_flight.pop_front();
+        };
+        let outcome = pump();
+        if !in_flight.is_empty() {
+            self.keep(in_flight);
+        }
+        outcome
+    }
+
+    /// Queues the copy, through pinned memory where the driver cannot do it in one step.
+    fn route(&self, to: Side, from: Side, extent: Extent) -> Result<()> {
+        let transfer = Transfer { to: to.at, from: from.at, extent };
+        let end = |side: Side| side.at.address + side.at.span(extent);
+        let overlaps = to.at.address < end(from) && from.at.address < end(to);
+        let owners = [to, from].map(|side| side.place.sole_accessor());
+        match owners {
+            _ if overlaps => {}
+            [None, None] if self.runs_rows_on_driver(extent) => {
+                return self.push(Step::Copy(transfer));
+            }
+            [None, None] => {
+                // SAFETY: the host reaches both sides, and they outlive the copy as they would a driver's.
+                return self.push(Step::Host(Box::new(move |_| unsafe { transfer.run_on_host() })));
+            }
+            [Some(owner), _] | [_, Some(owner)] if !owners.contains(&Some(self.device)) => {
+                return self.on(owner, |stream| stream.route(to, from, extent));
+            }
+            _ if [to, from].iter().all(|side| side.place.owner() == Some(self.device)) => {
+                return self.push(Step::Copy(transfer));
+            }
+            _ => {}
+        }
+        let (lease, staged) = self.stage(extent)?;
+        let routed = self.route(staged, from, extent).and_then(|()| self.route(to, staged, extent));
+        self.keep(lease);
+        routed
+    }
+
+    /// For memory that the host could reach as well.
+    fn runs_rows_on_driver(&self, extent: Extent) -> bool {
+        self.device.caps().pageable_access && extent.height * extent.depth <= MAX_ROW_COMMANDS
+    }
+
+    pub(super) fn fill(&self, fill: Fill) -> Result<()> {
+        let fill = fill.simplified();
+        if fill.extent.bytes() == 0 {
+            return Ok(());
+        }
+        fill.check_alignment()?;
+        let place = self.locate(fill.to, fill.extent)?;
+        let is_slow_on_driver =
+            self.device.caps().pageable_access && !self.runs_rows_on_driver(fill.extent);
+        match (place, place.sole_accessor()) {
+            (Place::Pageable, _) => Err(ErrorCode::InvalidValue.into()),
+            (_, Some(owner)) => self.on(owner, |stream| stream.push(Step::Fill(fill))),
+            _ if place.owner() == Some(self.device) && !is_slow_on_driver => {
+                self.push(Step::Fill(fill))
+            }
+            // SAFETY: the host reaches the allocation, which is freed only behind its users.
+            _ => self.push(Step::Host(Box::new(move |_| unsafe { fill.run_on_host() }))),
+        }
+    }
+
+    /// As `hipMemset`: it waits only for memory that the host could go on to read.
+    pub fn fill_synchronously(&self, fill: Fill) -> Result<()> {
+        self.refuse_capture()?;
+        self.follow_peers()?;
+        self.fill(fill)?;
+        match self.device.runtime.allocations.find(fill.to.address).map(|it| it.place()) {
+            None | Some(Place::Device(_)) => Ok(()),
+            Some(_) => self.device.wait_for([self.mark()]),
+        }
+    }
+}
+
+/// A box with gaps stays whole.
+fn pieces(to: Side, from: Side, extent: Extent) -> impl Iterator<Item = (Side, Side, Extent)> {
+    let step = if extent.is_linear() { PIECE_BYTES } else { extent.width };
+    (0..extent.width).step_by(step as usize).map(move |offset| {
+        let advanced = |side: Side| Side {
+            at: Pitched { address: side.at.address + offset, ..side.at },
+            ..side
+        };
+        (advanced(to), advanced(from), Extent { width: step.min(extent.width - offset), ..extent })
+    })
+}

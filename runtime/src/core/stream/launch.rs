@@ -1,0 +1,90 @@
+//! Gives a launch its hidden arguments.
+
+use super::Stream;
+use super::sequence::Step;
+use crate::abi::ErrorCode;
+use crate::core::memory::Lease;
+use crate::core::program::Launch;
+use crate::core::{Error, Fill, Result};
+use crate::hal::{Address, MemoryKind, Pattern};
+use spirv_passes::{Hidden, Slot};
+
+/// The part of a workspace that kernels expect to be zero.
+const ZEROED_BYTES: u64 = 64;
+
+/// Memory that a stream's launches use one after the other.
+#[derive(Default)]
+pub(super) struct Workspaces {
+    scratch: Option<Lease>,
+    grid: Option<Lease>,
+}
+
+impl Stream {
+    #[inline]
+    pub(super) fn launch(&self, launch: &Launch) -> Result<()> {
+        let (device, program) = (self.device, &launch.program);
+        if device.runtime.is_exiting() && !device.caps().launches_during_exit {
+            let cause = "this driver cannot launch kernels once the process is exiting";
+            return Err(Error::new(ErrorCode::Deinitialized, cause));
+        }
+        let dispatch = program.interface.dispatch(&launch.shape, device.caps().compute_units);
+        let spills = program.interface.slots.contains(&Slot::SpilledBlock);
+        if program.interface.hidden.is_empty() && !spills {
+            return self.sequence.lock().launch(program, &launch.arguments, dispatch);
+        }
+
+        // Held to the end, so that another thread's launch cannot come between a workspace and its user.
+        let mut workspaces = self.workspaces.lock();
+        let mut block = launch.arguments.clone();
+        program.interface.complete(&mut block, &launch.shape, |hidden| match hidden {
+            Hidden::Variables => {
+                let variables = launch.function.module.variables(device)?;
+                variables.order_before(self).map(|()| variables.address)
+            }
+            Hidden::Messages => device.message_block(),
+            Hidden::Heap => device.heap_for(self),
+            Hidden::HostClock => device.host_clock().map(|clock| clock.address()),
+            Hidden::Scratch => self.scratch(&mut workspaces.scratch, dispatch.scratch_bytes),
+            Hidden::GridWorkspace if launch.shape.cooperative => {
+                let grid = self.scratch(&mut workspaces.grid, ZEROED_BYTES)?;
+                self.zero_workspace(grid).map(|()| grid)
+            }
+            Hidden::GridWorkspace | Hidden::Shape(_) => Ok(0),
+        })?;
+        let spilled =
+            spills.then(|| device.lease(MemoryKind::Host, block.len() as u64)).transpose()?;
+        if let Some(copy) = &spilled {
+            // SAFETY: the lease is pinned, ours alone, and at least as long as the block.
+            unsafe { block.as_ptr().copy_to(copy.address as *mut u8, block.len()) };
+            block.extend(copy.address.to_le_bytes());
+        }
+        self.sequence.lock().launch(program, &block, dispatch)?;
+        if let Some(copy) = spilled {
+            self.keep(copy);
+        }
+        if program.interface.needs(Hidden::HostClock) {
+            device.host_clock()?.run_until(self.mark())?;
+        }
+        Ok(())
+    }
+
+    fn scratch(&self, scratch: &mut Option<Lease>, bytes: u64) -> Result<Address> {
+        if let Some(lease) = scratch.as_ref().filter(|it| it.bytes >= bytes) {
+            return Ok(lease.address);
+        }
+        // Doubling keeps the outgrown blocks, which queued launches may still use, to a constant share.
+        let bytes =
+            bytes.max(scratch.as_ref().map_or(ZEROED_BYTES, |it| it.bytes.min(1 << 26) * 2));
+        let lease = self.device.lease(MemoryKind::Device, bytes)?;
+        let address = lease.address;
+        self.zero_workspace(address)?;
+        if let Some(outgrown) = scratch.replace(lease) {
+            self.keep(outgrown);
+        }
+        Ok(address)
+    }
+
+    fn zero_workspace(&self, address: Address) -> Result<()> {
+        self.push(Step::Fill(Fill::linear(address, Pattern::byte(0), ZEROED_BYTES)))
+    }
+}

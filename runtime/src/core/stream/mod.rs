@@ -1,0 +1,236 @@
+//! Streams. One path takes every command, and captures or executes it.
+
+mod copy;
+mod launch;
+mod order;
+mod sequence;
+mod worker;
+
+pub use copy::Completion;
+pub(super) use worker::served_by_this_thread;
+
+use super::capture::Membership;
+use super::event::Record;
+use super::token::{Clock, Progress};
+use super::{Command, Device, Mark, Result, Token, ensure};
+use crate::abi::ErrorCode;
+use crate::hal::NativeHandles;
+use parking_lot::Mutex;
+use sequence::{Sequence, Step};
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::{Acquire, Release};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum StreamKind {
+    Null,
+    /// Ordered against the null stream.
+    Blocking,
+    NonBlocking,
+}
+
+pub struct Stream {
+    pub device: &'static Device,
+    pub kind: StreamKind,
+    pub priority: i32,
+    pub(super) capture: Membership,
+    progress: Arc<Progress>,
+    sequence: Mutex<Sequence>,
+    null_order: order::NullOrder,
+    workspaces: Mutex<launch::Workspaces>,
+    /// Streams that run this one's parallel branches, by device and number.
+    helpers: Mutex<HashMap<(usize, usize), Arc<Stream>>>,
+    /// The program has the driver's queue, and may put work of its own in it.
+    is_exposed: AtomicBool,
+    is_destroyed: AtomicBool,
+}
+
+impl Stream {
+    /// The device keeps the stream until it is destroyed and has finished.
+    pub fn new(device: &'static Device, kind: StreamKind, priority: i32) -> Result<Arc<Self>> {
+        let queue = device.driver()?.create_queue(priority)?;
+        let stream = Arc::new_cyclic(|stream| {
+            let progress = Progress::new(device, stream.clone());
+            Self {
+                device,
+                kind,
+                priority,
+                capture: Membership::default(),
+                sequence: Mutex::new(Sequence::new(queue, progress.clone())),
+                progress,
+                null_order: order::NullOrder::default(),
+                workspaces: Mutex::default(),
+                helpers: Mutex::default(),
+                is_exposed: false.into(),
+                is_destroyed: false.into(),
+            }
+        });
+        device.adopt(stream.clone());
+        Ok(stream)
+    }
+
+    /// Never waits, and queued work still runs.
+    pub fn destroy(self: &Arc<Self>) {
+        self.abandon_capture();
+        let helpers = std::mem::take(&mut *self.helpers.lock());
+        helpers.values().for_each(Self::destroy);
+        self.is_destroyed.store(true, Release);
+        self.device.release_finished_streams();
+    }
+
+    pub(super) fn is_finished(&self) -> bool {
+        self.is_destroyed.load(Acquire) && self.mark().is_complete().unwrap_or(true)
+    }
+
+    /// Never waits for earlier work, but for a copy into pageable memory.
+    pub fn submit(self: &Arc<Self>, command: Command) -> Result<()> {
+        if self.is_capturing() {
+            return self.capture(&command);
+        }
+        match &command {
+            Command::Copy(transfer) => return self.copy(*transfer, Completion::Queued),
+            Command::Wait(event) if self.join_capture(event)? => return Ok(()),
+            _ => {}
+        }
+        self.follow_peers()?;
+        self.execute(&command)?;
+        self.flush_if_exposed();
+        Ok(())
+    }
+
+    /// Runs a command at this point of the stream, with no regard to capture or the null stream.
+    pub(super) fn execute(&self, command: &Command) -> Result<()> {
+        match command {
+            Command::Empty => Ok(()),
+            Command::Launch(launch) => self.on(launch.device(), |stream| stream.launch(launch)),
+            Command::Copy(transfer) => self.copy_in_order(*transfer),
+            Command::Fill(fill) => self.fill(*fill),
+            Command::Host(function) => {
+                let (device, run) = (self.device, function.run.clone());
+                self.push(Step::Host(Box::new(
+                    move |status| run(status.and(device.peek_failure())),
+                )))
+            }
+            Command::Record(event) => self.on(event.device, |stream| {
+                let mark = if event.is_timed {
+                    stream.sequence.lock().timed_mark()?
+                } else {
+                    stream.mark()
+                };
+                event.set_record(Record::At(mark));
+                Ok(())
+            }),
+            Command::Wait(event) => event.mark()?.map_or(Ok(()), |mark| self.wait_for(&mark)),
+            Command::Allocate(memory, _) => {
+                memory.begin_use();
+                Ok(())
+            }
+            Command::Free(memory) => memory.end_use(),
+            Command::Child(_) => unreachable!("an executable graph runs its children's plans"),
+        }
+    }
+
+    fn push(&self, step: Step) -> Result<()> {
+        self.sequence.lock().push(step)
+    }
+
+    /// Orders later commands after `mark`, on the device.
+    pub fn wait_for(&self, mark: &Mark) -> Result<()> {
+        self.sequence.lock().wait_for(mark)
+    }
+
+    /// Covers all that has been submitted.
+    pub fn mark(&self) -> Mark {
+        let mut sequence = self.sequence.lock();
+        if self.is_exposed.load(Acquire) {
+            self.progress.advance();
+        }
+        sequence.mark()
+    }
+
+    pub fn token(&self) -> Token {
+        self.progress.tail()
+    }
+
+    pub fn id(&self) -> u64 {
+        self.progress.id
+    }
+
+    pub(super) fn clock(&self) -> Clock {
+        self.sequence.lock().clock.clone()
+    }
+
+    pub(super) fn probe(&self, token: &Token) {
+        self.sequence.lock().probe(token);
+    }
+
+    /// Drops `resource` once all that has been submitted is complete.
+    pub fn keep(&self, resource: impl Send + 'static) -> Mark {
+        let mark = self.mark();
+        self.sequence.lock().kept.push_back((mark.clone(), Box::new(resource)));
+        self.release_kept();
+        mark
+    }
+
+    pub(super) fn release_kept(&self) {
+        // Each is dropped after the lock is.
+        while let Some(_resource) = { self.sequence.lock().take_finished() } {}
+    }
+
+    pub(super) fn helper(&self, device: &'static Device, number: usize) -> Result<Arc<Self>> {
+        let key = (device.ordinal, number);
+        if let Some(helper) = self.helpers.lock().get(&key) {
+            return Ok(helper.clone());
+        }
+        let helper = Self::new(device, StreamKind::NonBlocking, self.priority)?;
+        let replaced = self.helpers.lock().insert(key, helper.clone());
+        replaced.iter().for_each(Self::destroy);
+        Ok(helper)
+    }
+
+    /// Runs `work` at this point of the stream, on a stream of `device`.
+    #[inline]
+    fn on(&self, device: &'static Device, work: impl FnOnce(&Self) -> Result<()>) -> Result<()> {
+        if device == self.device {
+            return work(self);
+        }
+        let helper = self.helper(device, 0)?;
+        helper.wait_for(&self.mark())?;
+        let outcome = work(&helper);
+        self.wait_for(&helper.mark()).and(outcome)
+    }
+
+    /// What a wait for this stream must cover.
+    fn marks_to_wait_for(&self) -> Result<impl Iterator<Item = Mark> + use<>> {
+        self.refuse_capture()?;
+        let peers: Vec<_> = self.covered_peers()?.iter().map(|peer| peer.mark()).collect();
+        Ok(peers.into_iter().chain([self.mark()]))
+    }
+
+    pub fn query(&self) -> Result<()> {
+        for mark in self.marks_to_wait_for()? {
+            ensure(mark.is_complete()?, ErrorCode::NotReady)?;
+        }
+        self.release_kept();
+        self.device.report()
+    }
+
+    pub fn synchronize(&self) -> Result<()> {
+        self.device.wait_for(self.marks_to_wait_for()?)
+    }
+
+    /// From now on, a call on this stream returns only once the driver has its commands.
+    pub fn native_handles(&self) -> NativeHandles {
+        self.is_exposed.store(true, Release);
+        self.flush_if_exposed();
+        self.sequence.lock().queue.native_handles()
+    }
+
+    #[inline]
+    pub(super) fn flush_if_exposed(&self) {
+        if self.is_exposed.load(Acquire) && self.sequence.lock().is_holding() {
+            self.mark().wait_until_issued();
+        }
+    }
+}

@@ -1,0 +1,53 @@
+//! The null stream and blocking streams wait for each other's earlier work.
+
+use super::{Stream, StreamKind};
+use crate::core::Result;
+use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::{AcqRel, Acquire};
+
+/// What a blocking stream and the null stream last waited for of each other.
+#[derive(Default)]
+pub(super) struct NullOrder {
+    seen_of_null: AtomicU64,
+    seen_by_null: AtomicU64,
+}
+
+impl Stream {
+    /// Comes before each command. It costs a barrier only where a peer has advanced.
+    #[inline]
+    pub(in crate::core) fn follow_peers(&self) -> Result<()> {
+        match self.kind {
+            StreamKind::NonBlocking => Ok(()),
+            StreamKind::Blocking => match self.device.existing_null_stream() {
+                Some(null) => self.follow(null, &self.null_order.seen_of_null),
+                None => Ok(()),
+            },
+            StreamKind::Null => {
+                self.device.runtime.captures.check_null_stream(self.device)?;
+                let peers = self.device.blocking_streams();
+                peers.iter().try_for_each(|peer| self.follow(peer, &peer.null_order.seen_by_null))
+            }
+        }
+    }
+
+    fn follow(&self, peer: &Self, seen: &AtomicU64) -> Result<()> {
+        let has_advanced =
+            peer.progress.submitted() > seen.load(Acquire).max(peer.progress.completed());
+        if has_advanced || peer.is_exposed.load(Acquire) {
+            let mark = peer.mark();
+            self.wait_for(&mark)?;
+            seen.fetch_max(mark.token().sequence, AcqRel);
+        }
+        Ok(())
+    }
+
+    /// The other streams that a query of this one, or a wait for it, covers.
+    pub(super) fn covered_peers(&self) -> Result<Arc<[Arc<Self>]>> {
+        if self.kind != StreamKind::Null {
+            return Ok(Arc::default());
+        }
+        self.device.runtime.captures.check_null_stream(self.device)?;
+        Ok(self.device.blocking_streams())
+    }
+}

@@ -1,0 +1,247 @@
+//! Feeds one driver queue.
+//!
+//! A step goes straight to the driver unless its kernel is still being built, or it waits for a
+//! stream that is held in the same way. Then it and all later steps wait here, on the host, and
+//! the stream's worker issues them. So a launch never waits for the compiler.
+
+use super::worker::Worker;
+use crate::abi::ErrorCode;
+use crate::core::program::{ArgumentBlock, Program};
+use crate::core::token::{Clock, Progress};
+use crate::core::{Error, Fill, Mark, Result, Token, Transfer};
+use crate::hal::Queue;
+use spirv_passes::Dispatch;
+use std::collections::VecDeque;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+
+/// Receives the outcome of the wait for earlier work.
+type HostTask = Box<dyn FnOnce(Result<()>) + Send>;
+
+/// What the driver is told, with every address resolved and checked.
+pub(super) enum Step {
+    Launch(Box<(Arc<Program>, ArgumentBlock, Dispatch)>),
+    Copy(Transfer),
+    Fill(Fill),
+    Host(HostTask),
+    Wait(Mark),
+    Signal { mark: Mark, timed: bool },
+}
+
+pub(super) struct Sequence {
+    pub queue: Box<dyn Queue>,
+    pub clock: Clock,
+    pub kept: VecDeque<(Mark, Box<dyn Send>)>,
+    progress: Arc<Progress>,
+    held: VecDeque<Step>,
+    last_mark: Option<Mark>,
+    /// An earlier mark that polls watch, so that they end even on a stream that is never idle.
+    probe: Option<Mark>,
+    worker: Option<Worker>,
+}
+
+impl Step {
+    /// The wait that must end before the driver can take this step, if any.
+    fn obstacle(&self) -> Option<Box<dyn FnOnce() + Send>> {
+        match self {
+            Self::Launch(launch) if launch.0.built_kernel(launch.2.group_size).is_none() => {
+                let (program, group_size) = (launch.0.clone(), launch.2.group_size);
+                Some(Box::new(move || drop(program.wait_for_kernel(group_size))))
+            }
+            Self::Wait(mark)
+                if mark.fence().get().is_none() && !mark.token().is_known_complete() =>
+            {
+                let mark = mark.clone();
+                Some(Box::new(move || mark.wait_until_issued()))
+            }
+            _ => None,
+        }
+    }
+}
+
+impl Sequence {
+    pub fn new(queue: Box<dyn Queue>, progress: Arc<Progress>) -> Self {
+        Self {
+            queue,
+            clock: Clock::default(),
+            kept: VecDeque::new(),
+            progress,
+            held: VecDeque::new(),
+            last_mark: None,
+            probe: None,
+            worker: None,
+        }
+    }
+
+    pub fn is_holding(&self) -> bool {
+        !self.held.is_empty()
+    }
+
+    /// The same as pushing a launch, with no allocation unless it must be held.
+    #[inline]
+    pub fn launch(
+        &mut self,
+        program: &Arc<Program>,
+        block: &[u8],
+        dispatch: Dispatch,
+    ) -> Result<()> {
+        match program.built_kernel(dispatch.group_size) {
+            Some(kernel) if !self.is_holding() => {
+                self.progress.advance();
+                program.enqueue(&mut *self.queue, kernel?, block, &dispatch)
+            }
+            Some(Err(error)) => Err(error),
+            _ => self.push(Step::Launch(Box::new((program.clone(), block.into(), dispatch)))),
+        }
+    }
+
+    pub fn push(&mut self, step: Step) -> Result<()> {
+        self.progress.advance();
+        self.issue_or_hold(step)
+    }
+
+    fn issue_or_hold(&mut self, step: Step) -> Result<()> {
+        if !self.is_holding() {
+            match step.obstacle() {
+                Some(obstacle) => self.resume_after(obstacle)?,
+                None => return self.issue(step),
+            }
+        }
+        self.held.push_back(step);
+        Ok(())
+    }
+
+    fn resume_after(&mut self, obstacle: Box<dyn FnOnce() + Send>) -> Result<()> {
+        let stream = self.progress.tail().stream().expect("the caller holds the stream");
+        self.worker()?.post(move || {
+            obstacle();
+            stream.sequence.lock().resume();
+        });
+        Ok(())
+    }
+
+    fn resume(&mut self) {
+        while let Some(step) = self.held.pop_front() {
+            if let Some(obstacle) = step.obstacle() {
+                self.held.push_front(step);
+                return self.resume_after(obstacle).expect("the worker is running");
+            }
+            let issued = catch_unwind(AssertUnwindSafe(|| self.issue(step)));
+            if let Err(error) = issued.unwrap_or(Err(ErrorCode::Unknown.into())) {
+                self.progress.device.note_failure(error);
+            }
+        }
+        self.held.shrink_to_fit();
+    }
+
+    fn worker(&mut self) -> Result<&Worker> {
+        match &mut self.worker {
+            Some(worker) => Ok(worker),
+            none => Ok(none.insert(Worker::start(self.progress.id)?)),
+        }
+    }
+
+    fn issue(&mut self, step: Step) -> Result<()> {
+        match step {
+            Step::Launch(launch) => {
+                let (program, block, dispatch) = &*launch;
+                let kernel = program.wait_for_kernel(dispatch.group_size)?;
+                program.enqueue(&mut *self.queue, kernel, block, dispatch)?;
+            }
+            Step::Copy(Transfer { to, from, extent }) => {
+                // SAFETY: the stream checked both boxes, and memory is freed only behind its users.
+                unsafe {
+                    match extent.is_linear() {
+                        true => self.queue.copy(to.address, from.address, extent.width),
+                        false => self.queue.copy_rows(to, from, extent),
+                    }
+                }?;
+            }
+            Step::Fill(Fill { to, pattern, extent }) => {
+                // SAFETY: as for a copy.
+                unsafe {
+                    match extent.is_linear() {
+                        true => self.queue.fill(to.address, pattern, extent.width),
+                        false => self.queue.fill_rows(to, pattern, extent),
+                    }
+                }?;
+            }
+            Step::Host(task) => self.run_on_host(task)?,
+            Step::Wait(mark) if mark.token().is_known_complete() => {}
+            Step::Wait(mark) if mark.device() == self.progress.device => {
+                self.queue.wait(mark.fence().wait().as_ref().map_err(Error::clone)?)?;
+            }
+            // Fences do not cross from one driver to another.
+            Step::Wait(mark) => self.run_on_host(Box::new(move |_| drop(mark.wait())))?,
+            Step::Signal { mark, timed } => {
+                let fence = mark.fence().get_or_init(|| Ok(self.queue.signal(timed)?));
+                fence.as_ref().map_err(Error::clone)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn run_on_host(&mut self, task: HostTask) -> Result<()> {
+        self.worker()?;
+        let (earlier_work, gate) = (self.queue.signal(false)?, self.queue.hold()?);
+        let device = self.progress.device;
+        self.worker()?.post(move || {
+            let run = AssertUnwindSafe(|| task(earlier_work.wait().map_err(Error::from)));
+            if catch_unwind(run).is_err() {
+                device
+                    .note_failure(Error::new(ErrorCode::LaunchFailure, "a host function panicked"));
+            }
+            gate.open();
+        });
+        Ok(())
+    }
+
+    pub fn wait_for(&mut self, mark: &Mark) -> Result<()> {
+        let token = mark.token();
+        if token.stream_id() == self.progress.id
+            || token.is_known_complete()
+            || self.clock.covers(token)
+        {
+            return Ok(());
+        }
+        self.push(Step::Wait(mark.clone()))?;
+        self.clock.join(mark);
+        Ok(())
+    }
+
+    /// A failure to make the fence shows in whoever waits for the mark.
+    pub fn mark(&mut self) -> Mark {
+        let token = self.progress.tail();
+        if let Some(mark) =
+            self.last_mark.as_ref().filter(|it| it.token().sequence == token.sequence)
+        {
+            return mark.clone();
+        }
+        let mark = Mark::new(token, self.clock.clone());
+        if mark.token().is_known_complete()
+            || self.issue_or_hold(Step::Signal { mark: mark.clone(), timed: false }).is_ok()
+        {
+            self.last_mark = Some(mark.clone());
+        }
+        mark
+    }
+
+    pub fn timed_mark(&mut self) -> Result<Mark> {
+        self.progress.advance();
+        let mark = Mark::new(self.progress.tail(), self.clock.clone());
+        self.issue_or_hold(Step::Signal { mark: mark.clone(), timed: true })?;
+        Ok(self.last_mark.insert(mark).clone())
+    }
+
+    pub fn probe(&mut self, token: &Token) {
+        let is_pending = self.probe.as_ref().is_some_and(|it| it.is_complete() == Ok(false));
+        if !is_pending && !token.is_known_complete() {
+            let mark = self.mark();
+            self.probe = (mark.is_complete() == Ok(false)).then_some(mark);
+        }
+    }
+
+    pub fn take_finished(&mut self) -> Option<Box<dyn Send>> {
+        self.kept.pop_front_if(|entry| entry.0.is_complete() == Ok(true)).map(|entry| entry.1)
+    }
+}

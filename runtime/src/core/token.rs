@@ -1,0 +1,176 @@
+//! Points in a stream, and what is known of their order.
+
+use super::{Device, Error, Result, Stream};
+use crate::abi::ErrorCode;
+use crate::hal::Fence;
+use once_cell::sync::OnceCell;
+use std::collections::BTreeMap;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::{AcqRel, Acquire, Release};
+use std::sync::{Arc, Weak};
+
+/// How far one stream has come. Its commands count from 1.
+pub(super) struct Progress {
+    /// Never 0, and never reused.
+    pub id: u64,
+    pub device: &'static Device,
+    stream: Weak<Stream>,
+    submitted: AtomicU64,
+    /// As far as the host has seen; the device may be further.
+    completed: AtomicU64,
+}
+
+impl Progress {
+    pub fn new(device: &'static Device, stream: Weak<Stream>) -> Arc<Self> {
+        static NEXT_ID: AtomicU64 = AtomicU64::new(1);
+        let id = NEXT_ID.fetch_add(1, AcqRel);
+        Arc::new(Self { id, device, stream, submitted: 0.into(), completed: 0.into() })
+    }
+
+    pub fn submitted(&self) -> u64 {
+        self.submitted.load(Acquire)
+    }
+
+    pub fn completed(&self) -> u64 {
+        self.completed.load(Acquire)
+    }
+
+    /// Only under the stream's lock.
+    pub fn advance(&self) {
+        self.submitted.store(self.submitted() + 1, Release);
+    }
+
+    pub fn tail(self: &Arc<Self>) -> Token {
+        Token { progress: self.clone(), sequence: self.submitted() }
+    }
+}
+
+/// A command and all before it in its stream. It costs the driver nothing.
+#[derive(Clone)]
+pub struct Token {
+    pub(super) progress: Arc<Progress>,
+    pub(super) sequence: u64,
+}
+
+impl Token {
+    pub fn stream_id(&self) -> u64 {
+        self.progress.id
+    }
+
+    /// `None` only once the stream has finished.
+    pub fn stream(&self) -> Option<Arc<Stream>> {
+        self.progress.stream.upgrade()
+    }
+
+    pub fn is_known_complete(&self) -> bool {
+        self.progress.completed() >= self.sequence
+    }
+
+    /// Asks the driver, without waiting. It may take a second call to see a completion.
+    pub fn poll(&self) -> bool {
+        if !self.is_known_complete()
+            && let Some(stream) = self.stream()
+        {
+            stream.probe(self);
+        }
+        self.is_known_complete()
+    }
+
+    fn note_complete(&self) {
+        self.progress.completed.fetch_max(self.sequence, AcqRel);
+    }
+}
+
+/// The latest point of each other stream that a stream is ordered after.
+#[derive(Clone, Default)]
+pub struct Clock(Arc<BTreeMap<u64, Token>>);
+
+impl Clock {
+    pub fn covers(&self, token: &Token) -> bool {
+        self.0.get(&token.stream_id()).is_some_and(|known| known.sequence >= token.sequence)
+    }
+
+    pub(super) fn join(&mut self, mark: &Mark) {
+        let known = Arc::make_mut(&mut self.0);
+        for token in mark.0.after.0.values().chain([mark.token()]) {
+            let entry = known.entry(token.stream_id()).or_insert_with(|| token.clone());
+            entry.sequence = entry.sequence.max(token.sequence);
+        }
+        known.retain(|_, token| !token.is_known_complete());
+    }
+}
+
+/// A token that the host and other streams can wait for. Its fence goes into the queue right
+/// behind the command, since one made later would also cover later work.
+#[derive(Clone)]
+pub struct Mark(Arc<MarkState>);
+
+struct MarkState {
+    token: Token,
+    after: Clock,
+    /// Empty while the stream holds its commands on the host, and for ever if it was idle.
+    fence: OnceCell<Result<Arc<dyn Fence>>>,
+}
+
+impl Mark {
+    pub(super) fn new(token: Token, after: Clock) -> Self {
+        Self(Arc::new(MarkState { token, after, fence: OnceCell::new() }))
+    }
+
+    pub fn token(&self) -> &Token {
+        &self.0.token
+    }
+
+    pub fn device(&self) -> &'static Device {
+        self.0.token.progress.device
+    }
+
+    pub(super) fn fence(&self) -> &OnceCell<Result<Arc<dyn Fence>>> {
+        &self.0.fence
+    }
+
+    /// Waits until the driver has the commands, not until they have run.
+    pub(super) fn wait_until_issued(&self) {
+        if !self.token().is_known_complete() {
+            self.fence().wait();
+        }
+    }
+
+    pub fn is_complete(&self) -> Result<bool> {
+        if !self.token().is_known_complete() {
+            let Some(fence) = self.fence().get() else { return Ok(false) };
+            if !fence.clone()?.is_complete()? {
+                return Ok(false);
+            }
+            self.note_complete();
+        }
+        Ok(true)
+    }
+
+    pub fn wait(&self) -> Result<()> {
+        if !self.token().is_known_complete() {
+            if self.token().stream_id() == super::stream::served_by_this_thread() {
+                let cause = "a host function cannot wait for its own stream";
+                return self
+                    .is_complete()?
+                    .then_some(())
+                    .ok_or(Error::new(ErrorCode::NotSupported, cause));
+            }
+            self.fence().wait().clone()?.wait()?;
+            self.note_complete();
+        }
+        Ok(())
+    }
+
+    /// The device's time at a complete mark that was asked to take it.
+    pub fn nanoseconds(&self) -> Result<u64> {
+        let fence = self.fence().wait().clone()?;
+        // A driver may report a later fence complete a moment before this one.
+        fence.wait()?;
+        Ok(fence.nanoseconds()?)
+    }
+
+    fn note_complete(&self) {
+        self.0.after.0.values().chain([self.token()]).for_each(Token::note_complete);
+    }
+}

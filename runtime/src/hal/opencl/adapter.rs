@@ -1,0 +1,242 @@
+//! Finds the devices, and learns what each can do.
+
+use super::calls::{CALLS, Handle};
+use super::device::Context;
+use super::host_process::{DRIVER_STACK_BYTES, starting_driver};
+use crate::hal::{self, Api, Caps, ComputeUnit, Discovery, Identity, PciAddress};
+use opencl3::device::{
+    CL_DEVICE_SVM_FINE_GRAIN_BUFFER, CL_DEVICE_TYPE_ALL, CL_DEVICE_TYPE_CPU, Device,
+};
+use opencl3::platform::{Platform, get_platforms};
+use spirv_passes::{Driver, Route, Target};
+use std::sync::Arc;
+
+const NVIDIA_VENDOR: u32 = 0x10de;
+const INTEL_VENDOR: u32 = 0x8086;
+const SINGLE_FP_ATOMIC_CAPABILITIES: u32 = 0x4231;
+const DOUBLE_FP_ATOMIC_CAPABILITIES: u32 = 0x4232;
+const GLOBAL_AND_LOCAL_FP_ATOMIC_ADD: u64 = 1 << 1 | 1 << 17;
+const PCI_DOMAIN_ID_NV: u32 = 0x400a;
+
+/// How memory with an address is had.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum MemoryModel {
+    Usm,
+    Svm,
+    /// `cl_mem` with a queried address. NVIDIA's SVM takes over a millisecond an allocation.
+    Buffers,
+}
+
+#[derive(Clone)]
+pub struct Adapter {
+    pub platform: Handle,
+    pub device: Handle,
+    pub caps: Caps,
+    pub memory_model: MemoryModel,
+}
+
+impl Adapter {
+    pub fn is_nvidia(&self) -> bool {
+        matches!(self.caps.target.driver, Driver::Nvidia { .. })
+    }
+}
+
+impl hal::Adapter for Adapter {
+    fn caps(&self) -> &Caps {
+        &self.caps
+    }
+
+    fn open(&self) -> hal::Result<Arc<dyn hal::Device>> {
+        Ok(Arc::new(starting_driver(|| Context::open(self.clone()))?))
+    }
+}
+
+pub fn discover() -> Discovery {
+    let mut problems = Vec::new();
+    let adapters = adapters(&mut problems).into_iter().map(|it| Box::new(it) as _).collect();
+    Discovery { adapters, problems }
+}
+
+pub fn adapters(problems: &mut Vec<String>) -> Vec<Adapter> {
+    if CALLS.is_none() {
+        problems.push(
+            "there is no libOpenCL.so.1 for OpenCL 2.1 or later; install ocl-icd-libopencl1 and a \
+             driver, such as pocl-opencl-icd for the CPU"
+                .into(),
+        );
+        return Vec::new();
+    }
+    starting_driver(|| {
+        let platforms = get_platforms().unwrap_or_default();
+        if platforms.is_empty() {
+            let folder = std::env::var("OCL_ICD_VENDORS");
+            problems.push(format!(
+                "{} names no OpenCL driver that loads; install your GPU's, or pocl-opencl-icd for \
+                 the CPU",
+                folder.as_deref().unwrap_or("/etc/OpenCL/vendors")
+            ));
+        }
+        let mut adapters = Vec::new();
+        for platform in platforms {
+            for device in platform.get_devices(CL_DEVICE_TYPE_ALL).unwrap_or_default() {
+                let device = Device::new(device);
+                match describe(platform, device) {
+                    Ok(Some(adapter)) => adapters.push(adapter),
+                    Ok(None) => problems.push(format!(
+                        "{} has neither USM nor fine-grained SVM",
+                        device.name().unwrap_or_default()
+                    )),
+                    Err(error) => problems.push(format!("an OpenCL device query gave {error}")),
+                }
+            }
+        }
+        adapters
+    })
+}
+
+fn describe(platform: Platform, device: Device) -> opencl3::Result<Option<Adapter>> {
+    let extensions = device.extensions()?;
+    let has = |name| extensions.split_whitespace().any(|it| it == name);
+    let is_cpu = device.dev_type()? & CL_DEVICE_TYPE_CPU != 0;
+    let driver = driver_family(platform, device, is_cpu, has("cl_nv_device_attribute_query"))?;
+    let is_nvidia = matches!(driver, Driver::Nvidia { .. });
+    let memory_model = if is_nvidia {
+        MemoryModel::Buffers
+    } else if has("cl_intel_unified_shared_memory") {
+        MemoryModel::Usm
+    } else if device.svm_mem_capability() & CL_DEVICE_SVM_FINE_GRAIN_BUFFER != 0 {
+        MemoryModel::Svm
+    } else {
+        return Ok(None);
+    };
+
+    let mut routes = vec![Route::OpenClC];
+    if !is_nvidia && device.il_version().unwrap_or_default().contains("SPIR-V") {
+        routes.insert(0, Route::Spirv);
+    }
+    let adds = |query| {
+        number(device, query) & GLOBAL_AND_LOCAL_FP_ATOMIC_ADD == GLOBAL_AND_LOCAL_FP_ATOMIC_ADD
+    };
+    let local_memory_bytes = device.local_mem_size()?.min(u32::MAX.into()) as u32;
+    let target = Target {
+        route: routes[0],
+        driver,
+        // NVIDIA reports none, yet takes them. Before 3.0 they are not optional, nor is there a query.
+        generic_pointers: is_nvidia
+            || device
+                .generic_address_space_support()
+                .unwrap_or(device.opencl_c_version()?.starts_with("OpenCL C 2")),
+        double: has("cl_khr_fp64"),
+        float_atomics: has("cl_ext_float_atomics")
+            && adds(SINGLE_FP_ATOMIC_CAPABILITIES)
+            && adds(DOUBLE_FP_ATOMIC_CAPABILITIES),
+        max_argument_bytes: device.max_parameter_size()?.min(u32::MAX as usize) as u32,
+        local_memory_bytes,
+    };
+    let max_group_threads = device.max_work_group_size()? as u32;
+    let sizes = device.max_work_item_sizes()?;
+    let caps = Caps {
+        identity: Identity {
+            api: Api::OpenCl,
+            platform: platform.name()?,
+            name: device.name()?.trim().into(),
+            driver_version: format!("{} {}", platform.version()?, device.driver_version()?),
+            uuid: device.uuid_khr().ok().filter(|_| has("cl_khr_device_uuid")),
+            pci: pci_address(device, is_nvidia, has("cl_khr_pci_bus_info")),
+            is_gpu: !is_cpu,
+        },
+        target,
+        routes,
+        compute_units: device.max_compute_units()?,
+        compute_unit: compute_unit(driver, max_group_threads, local_memory_bytes),
+        max_group_threads,
+        max_group_size: std::array::from_fn(|axis| sizes.get(axis).map_or(1, |&it| it as u32)),
+        max_group_private_bytes: match driver {
+            Driver::Pocl { .. } => DRIVER_STACK_BYTES as u64 / 2,
+            _ => u64::MAX,
+        },
+        clock_khz: device.max_clock_frequency()? * 1000,
+        memory_bytes: device.global_mem_size()?,
+        cache_bytes: device.global_mem_cache_size()?,
+        error_correction: device.error_correction_support()?,
+        integrated: is_cpu || device.host_unified_memory().unwrap_or(false),
+        pageable_access: is_cpu,
+        builds_wait_for_kernels: is_nvidia,
+        // CPU drivers compile during a launch, with an LLVM whose statics are gone by then.
+        launches_during_exit: !is_cpu,
+    };
+    let (platform, device) = (Handle(platform.id() as usize), Handle(device.id() as usize));
+    Ok(Some(Adapter { platform, device, caps, memory_model }))
+}
+
+fn driver_family(
+    platform: Platform,
+    device: Device,
+    is_cpu: bool,
+    has_nvidia_queries: bool,
+) -> opencl3::Result<Driver> {
+    let name = platform.name()?;
+    Ok(if name == "Portable Computing Language" {
+        let major_version =
+            device.driver_version()?.split('.').next().and_then(|it| it.parse().ok());
+        match major_version {
+            Some(major_version) if is_cpu => Driver::Pocl { major_version },
+            _ => Driver::Other,
+        }
+    } else if has_nvidia_queries && device.vendor_id()? == NVIDIA_VENDOR {
+        let major = device.compute_capability_major_nv()?;
+        Driver::Nvidia { compute_capability: major * 10 + device.compute_capability_minor_nv()? }
+    } else if name.starts_with("Intel") && is_cpu {
+        Driver::IntelCpu
+    } else if name.starts_with("Intel") && device.vendor_id()? == INTEL_VENDOR {
+        Driver::IntelGpu
+    } else {
+        Driver::Other
+    })
+}
+
+/// A little-endian number of any width, or 0 where the query fails.
+fn number(device: Device, query: u32) -> u64 {
+    let bytes = device.get_data(query).unwrap_or_default();
+    bytes.iter().rev().fold(0, |value, &byte| value << 8 | u64::from(byte))
+}
+
+fn pci_address(device: Device, is_nvidia: bool, has_query: bool) -> Option<PciAddress> {
+    if is_nvidia {
+        let domain = number(device, PCI_DOMAIN_ID_NV) as u32;
+        let (bus, slot) = (device.pci_bus_id_nv().ok()?, device.pci_slot_id_nv().ok()?);
+        return Some(PciAddress { domain, bus, device: slot >> 3 });
+    }
+    let info = has_query.then(|| device.pcibusinfokhr_intel().ok())??;
+    Some(PciAddress { domain: info.pci_domain, bus: info.pci_bus, device: info.pci_device })
+}
+
+/// OpenCL has no query for these. NVIDIA's come from its table of compute capabilities, rounded
+/// down where one is unknown; any other device is trusted with one group at a time.
+fn compute_unit(driver: Driver, max_group_threads: u32, local_bytes: u32) -> ComputeUnit {
+    let Driver::Nvidia { compute_capability } = driver else {
+        return ComputeUnit {
+            threads: max_group_threads,
+            groups: 1,
+            registers: 65536,
+            local_bytes,
+            reserved_local_bytes: 0,
+        };
+    };
+    let (threads, groups, local_kib) = match compute_capability {
+        50..=53 | 60..=62 => (2048, 32, 64),
+        70 | 72 => (2048, 32, 96),
+        75 => (1024, 16, 64),
+        80 => (2048, 32, 164),
+        90 | 100 | 103 => (2048, 32, 228),
+        86.. => (1536, 16, 100),
+        _ => (1024, 16, 48),
+    };
+    ComputeUnit {
+        threads,
+        groups,
+        registers: 65536,
+        local_bytes: local_kib << 10,
+        reserved_local_bytes: if compute_capability >= 80 { 1024 } else { 0 },
+    }
+}

@@ -1,0 +1,230 @@
+//! Programs and their kernels.
+
+use super::adapter::MemoryModel;
+use super::calls::{Handle, Owned, call, calls, create};
+use super::device::Context;
+use crate::hal::{self, Address, Argument, Build, Error, KernelLimits, Result, Source};
+use opencl3::kernel::{
+    CL_KERNEL_EXEC_INFO_SVM_PTRS, CL_KERNEL_LOCAL_MEM_SIZE, CL_KERNEL_WORK_GROUP_SIZE,
+};
+use opencl3::program::{CL_PROGRAM_BINARIES, CL_PROGRAM_BINARY_SIZES, CL_PROGRAM_BUILD_LOG};
+use parking_lot::Mutex;
+use spirv_passes::{Code, Driver, ENTRY_POINT};
+use std::ffi::CString;
+use std::ptr::{null, null_mut};
+
+/// Lets a kernel reach host, device and shared USM that no argument names.
+const INDIRECT_ACCESS: [u32; 3] = [0x4200, 0x4201, 0x4202];
+const NVIDIA_MAX_REGISTERS: u32 = 255;
+
+pub struct Program {
+    raw: Owned,
+    log: String,
+}
+
+/// A driver's kernel, and the arguments that it holds.
+pub struct Entry {
+    raw: Owned,
+    /// Empty where nothing is set. A local argument has its size here, marked by `true`.
+    arguments: Vec<(bool, Vec<u8>)>,
+    /// Which list of SVM blocks the kernel was last given.
+    pub blocks_version: u64,
+}
+
+pub struct Kernel {
+    pub entry: Mutex<Entry>,
+    program: Program,
+    limits: KernelLimits,
+    has_useful_binary: bool,
+}
+
+/// NVIDIA's binary is PTX, and its build log is empty when its own cache hits, so the register
+/// count that the first build reported is stored in front.
+fn split_binary(stored: &[u8]) -> (u32, &[u8]) {
+    stored.split_first_chunk().map_or((0, stored), |(head, rest)| (u32::from_le_bytes(*head), rest))
+}
+
+fn registers_in(log: &str) -> Option<u32> {
+    let counts = log.split("Used ").skip(1);
+    counts.filter_map(|rest| rest.split_once(" registers")?.0.parse().ok()).max()
+}
+
+impl Program {
+    pub fn build(context: &Context, source: Source<'_>, options: &str) -> Result<Self> {
+        let (raw, device) = (context.raw.handle, context.adapter.device);
+        let options = CString::new(options).map_err(|error| Error::Build(error.to_string()))?;
+        // SAFETY: each pointer comes with its length, and the device is the context's.
+        unsafe {
+            let program = match source {
+                Source::Code(Code::Spirv(words)) => {
+                    create!(clCreateProgramWithIL(raw, words.as_ptr(), words.len() * 4))
+                }
+                Source::Code(Code::OpenClC(text)) => {
+                    create!(clCreateProgramWithSource(raw, 1, &text.as_ptr(), &text.len()))
+                }
+                Source::Binary(stored) => {
+                    let binary = split_binary(stored).1;
+                    let (size, bytes) = (binary.len(), binary.as_ptr());
+                    create!(clCreateProgramWithBinary(raw, 1, &device, &size, &bytes, null_mut()))
+                }
+            }?;
+            let raw = Owned::new(program, calls().clReleaseProgram);
+            let built = call!(clBuildProgram(program, 1, &device, options.as_ptr(), 0, 0));
+            let mut size = 0;
+            let query = CL_PROGRAM_BUILD_LOG;
+            call!(clGetProgramBuildInfo(program, device, query, 0, null_mut(), &mut size))?;
+            let mut log = vec![0; size.max(1)];
+            let text = log.as_mut_ptr();
+            call!(clGetProgramBuildInfo(program, device, query, log.len(), text, null_mut()))?;
+            let log = String::from_utf8_lossy(&log).trim_end_matches(['\0', '\n']).to_owned();
+            built.map_err(|error| Error::Build(format!("{error}\n{log}")))?;
+            Ok(Self { raw, log })
+        }
+    }
+
+    pub fn entry(&self, name: &str) -> Result<Entry> {
+        let name = CString::new(name).expect("our kernel names hold no NUL");
+        // SAFETY: the program is built, and the name ends with NUL.
+        let raw = unsafe {
+            let kernel = create!(clCreateKernel(self.raw.handle, name.as_ptr()))?;
+            Owned::new(kernel, calls().clReleaseKernel)
+        };
+        Ok(Entry { raw, arguments: Vec::new(), blocks_version: 0 })
+    }
+
+    pub fn build_kernel(context: &Context, build: Build<'_>) -> Result<Kernel> {
+        let adapter = &context.adapter;
+        let unit_registers = adapter.caps.compute_unit.registers;
+        let mut options = build.options.to_owned();
+        let mut most_registers = NVIDIA_MAX_REGISTERS;
+        if adapter.is_nvidia() {
+            options += " -cl-nv-verbose";
+            if let Some(threads) = build.fit_threads {
+                most_registers = most_registers.min(unit_registers / threads / 8 * 8);
+                options += &format!(" -cl-nv-maxrregcount={most_registers}");
+            }
+        }
+        let program = Self::build(context, build.source, &options)?;
+        let entry = program.entry(ENTRY_POINT)?;
+        if adapter.memory_model == MemoryModel::Usm && !adapter.caps.pageable_access {
+            INDIRECT_ACCESS.into_iter().try_for_each(|flag| entry.set_info(flag, &[1u32]))?;
+        }
+        let mut limits = KernelLimits {
+            max_threads: entry.query(adapter.device, CL_KERNEL_WORK_GROUP_SIZE)?,
+            registers: 0,
+            local_bytes: entry.query(adapter.device, CL_KERNEL_LOCAL_MEM_SIZE)?,
+        };
+        if adapter.is_nvidia() {
+            let stored = match build.source {
+                Source::Binary(stored) => Some(split_binary(stored).0),
+                Source::Code(_) => None,
+            };
+            limits.registers =
+                registers_in(&program.log).or(stored).unwrap_or(most_registers).max(1);
+            // The query says 256 whatever the kernel. Warps get registers in eights a thread, from
+            // four separate files.
+            let warps = unit_registers / 4 / (32 * limits.registers.next_multiple_of(8)) * 4;
+            limits.max_threads = (warps * 32).min(adapter.caps.max_group_threads);
+        }
+        // PoCL compiles the kernel once more to give a binary, and has a cache of its own.
+        let has_useful_binary = !matches!(adapter.caps.target.driver, Driver::Pocl { .. });
+        Ok(Kernel { entry: Mutex::new(entry), program, limits, has_useful_binary })
+    }
+}
+
+impl hal::Kernel for Kernel {
+    fn limits(&self) -> KernelLimits {
+        self.limits
+    }
+
+    fn binary(&self) -> Option<Vec<u8>> {
+        let program = self.has_useful_binary.then_some(self.program.raw.handle)?;
+        let mut stored = self.limits.registers.to_le_bytes().to_vec();
+        let (start, mut size) = (stored.len(), 0usize);
+        // SAFETY: the program has one device, so each query writes one size or one binary.
+        unsafe {
+            let sizes = (&raw mut size).cast();
+            call!(clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, 8, sizes, null_mut())).ok()?;
+            stored.resize(start + size, 0);
+            let mut binary = stored[start..].as_mut_ptr();
+            let binaries = (&raw mut binary).cast();
+            call!(clGetProgramInfo(program, CL_PROGRAM_BINARIES, 8, binaries, null_mut())).ok()?;
+        }
+        (size > 0).then_some(stored)
+    }
+}
+
+impl Entry {
+    fn query(&self, device: Handle, query: u32) -> Result<u32> {
+        let (kernel, mut value) = (self.raw.handle, 0);
+        // SAFETY: the callers' queries give 8 bytes.
+        unsafe {
+            call!(clGetKernelWorkGroupInfo(kernel, device, query, 8, &mut value, null_mut()))
+        }?;
+        Ok(value as u32)
+    }
+
+    fn set_info<T>(&self, name: u32, values: &[T]) -> Result<()> {
+        let (size, values) = (size_of_val(values), values.as_ptr().cast());
+        // SAFETY: the pointer comes with its length.
+        unsafe { call!(clSetKernelExecInfo(self.raw.handle, name, size, values)) }
+    }
+
+    pub fn set_svm_blocks(&self, blocks: &[Address]) -> Result<()> {
+        self.set_info(CL_KERNEL_EXEC_INFO_SVM_PTRS, blocks)
+    }
+
+    /// Makes the next launch set every argument, as a handle's value may be reused.
+    pub fn forget_arguments(&mut self) {
+        self.arguments.clear();
+    }
+
+    /// Sets the arguments that changed, and enqueues the kernel.
+    ///
+    /// # Safety
+    /// As [`hal::Queue::launch`]. `event` is null or receives the launch's event.
+    pub unsafe fn launch(
+        &mut self,
+        queue: Handle,
+        arguments: &[Argument<'_>],
+        [groups, group_size]: [[usize; 3]; 2],
+        event: *mut Handle,
+    ) -> Result<()> {
+        let kernel = self.raw.handle;
+        self.arguments.resize(arguments.len(), (false, Vec::new()));
+        for ((argument, held), index) in arguments.iter().zip(&mut self.arguments).zip(0..) {
+            let local_size;
+            let (is_local, bytes, size, value) = match *argument {
+                Argument::Bytes(bytes) => (false, bytes, bytes.len(), bytes.as_ptr()),
+                Argument::Local(size) => {
+                    local_size = size.to_le_bytes();
+                    (true, &local_size[..], size as usize, null())
+                }
+            };
+            if held.0 != is_local || held.1 != bytes {
+                held.1.clear();
+                // SAFETY: the pointer comes with its length, or is null for local memory.
+                unsafe { call!(clSetKernelArg(kernel, index, size, value)) }?;
+                held.0 = is_local;
+                held.1.extend_from_slice(bytes);
+            }
+        }
+        let items: [usize; 3] = std::array::from_fn(|axis| groups[axis] * group_size[axis]);
+        let (items, sizes) = (items.as_ptr(), group_size.as_ptr());
+        // SAFETY: both arrays have three sizes, and the caller vouches for the rest.
+        unsafe {
+            call!(clEnqueueNDRangeKernel(queue, kernel, 3, null(), items, sizes, 0, null(), event))
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_register_count_is_read_from_ptxas_output() {
+        let log = "ptxas info    : Compiling entry function 'rosehip_kernel' for 'sm_90'\n\
+                   ptxas info    : Used 72 registers, used 1 barriers, 4100 bytes smem";
+        assert_eq!(super::registers_in(log), Some(72));
+        assert_eq!(super::registers_in("\n"), None);
+    }
+}

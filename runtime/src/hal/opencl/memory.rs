@@ -1,0 +1,181 @@
+//! Allocation, copies and fills, in each of the memory models.
+
+use super::adapter::MemoryModel;
+use super::buffers::Buffers;
+use super::calls::{Handle, UsmCalls, calls, create, enqueue};
+use super::clock::Slots;
+use super::device::Context;
+use super::kernel::Entry;
+use crate::hal::{Address, Block, Error, Extent, MemoryKind, Pattern, Pitched, Result};
+use opencl3::memory::{CL_MEM_READ_WRITE, CL_MEM_SVM_FINE_GRAIN_BUFFER};
+use parking_lot::{Mutex, RwLock};
+use std::ptr::null;
+use std::sync::Arc;
+
+pub enum Memory {
+    Usm(UsmCalls),
+    Svm(RwLock<SvmBlocks>),
+    Buffers(Arc<Buffers>, Arc<Mutex<Slots>>),
+}
+
+/// OpenCL wants to be told of every block that a kernel may reach through a stored pointer.
+#[derive(Default)]
+pub struct SvmBlocks {
+    addresses: Vec<Address>,
+    version: u64,
+}
+
+struct SharedBlock {
+    address: Address,
+    memory: Arc<Memory>,
+    context: Arc<Context>,
+}
+
+impl Memory {
+    pub fn new(context: &Arc<Context>) -> Result<Self> {
+        let platform = context.adapter.platform;
+        Ok(match context.adapter.memory_model {
+            MemoryModel::Usm => {
+                let find = calls().clGetExtensionFunctionAddressForPlatform;
+                // SAFETY: the loader gives the platform's function of that name, or null.
+                let usm = unsafe { UsmCalls::resolve(|name| find(platform, name.as_ptr())) };
+                Self::Usm(usm.ok_or(Error::Driver("it lists USM but lacks its functions".into()))?)
+            }
+            MemoryModel::Svm => Self::Svm(RwLock::default()),
+            MemoryModel::Buffers => Self::Buffers(Buffers::new(context)?, Arc::default()),
+        })
+    }
+
+    pub fn allocate(
+        self: &Arc<Self>,
+        context: &Arc<Context>,
+        kind: MemoryKind,
+        bytes: u64,
+    ) -> Result<Box<dyn Block>> {
+        let (raw, device, size) = (context.raw.handle, context.adapter.device, bytes as usize);
+        let address = match (&**self, kind) {
+            (Self::Buffers(buffers, _), MemoryKind::Device) => {
+                return buffers.allocate_device(bytes);
+            }
+            (Self::Buffers(buffers, _), _) => return buffers.allocate_pinned(bytes),
+            // SAFETY: the device is the context's, and there are no properties.
+            (Self::Usm(usm), _) => unsafe {
+                match kind {
+                    MemoryKind::Device => {
+                        create!(usm, clDeviceMemAllocINTEL(raw, device, null(), size, 0))
+                    }
+                    MemoryKind::Host => create!(usm, clHostMemAllocINTEL(raw, null(), size, 0)),
+                    MemoryKind::Shared => {
+                        create!(usm, clSharedMemAllocINTEL(raw, device, null(), size, 0))
+                    }
+                }?
+            },
+            (Self::Svm(blocks), _) => {
+                let grain =
+                    if kind == MemoryKind::Device { 0 } else { CL_MEM_SVM_FINE_GRAIN_BUFFER };
+                // SAFETY: the context is live.
+                let address =
+                    unsafe { (calls().clSVMAlloc)(raw, CL_MEM_READ_WRITE | grain, size, 0) };
+                let mut blocks = blocks.write();
+                blocks.addresses.extend((address != 0).then_some(address));
+                blocks.version += 1;
+                address
+            }
+        };
+        if address == 0 {
+            return Err(Error::OutOfMemory);
+        }
+        Ok(Box::new(SharedBlock { address, memory: self.clone(), context: context.clone() }))
+    }
+
+    /// Lets the kernel's next launch reach every block.
+    pub fn expose_to(&self, entry: &mut Entry) -> Result<()> {
+        if let Self::Svm(blocks) = self {
+            let blocks = blocks.read();
+            if entry.blocks_version != blocks.version && !blocks.addresses.is_empty() {
+                entry.set_svm_blocks(&blocks.addresses)?;
+                entry.blocks_version = blocks.version;
+            }
+        }
+        Ok(())
+    }
+
+    /// # Safety
+    /// As [`crate::hal::Queue::copy_rows`].
+    pub unsafe fn copy(
+        &self,
+        queue: Handle,
+        to: Pitched,
+        from: Pitched,
+        extent: Extent,
+    ) -> Result<()> {
+        let size = extent.width as usize;
+        let mut rows = to.rows(extent).zip(from.rows(extent));
+        // SAFETY: the caller's contract.
+        unsafe {
+            match self {
+                Self::Usm(usm) => rows.try_for_each(|(to, from)| {
+                    enqueue!(usm, clEnqueueMemcpyINTEL(queue, 0, to, from, size))
+                }),
+                Self::Svm(_) => rows.try_for_each(|(to, from)| {
+                    enqueue!(clEnqueueSVMMemcpy(queue, 0, to, from, size))
+                }),
+                Self::Buffers(buffers, _) if extent.is_linear() => {
+                    buffers.copy(queue, to.address, from.address, extent.width)
+                }
+                Self::Buffers(buffers, _) => buffers.utilities.copy(queue, to, from, extent),
+            }
+        }
+    }
+
+    /// # Safety
+    /// As [`crate::hal::Queue::fill_rows`].
+    pub unsafe fn fill(
+        &self,
+        queue: Handle,
+        to: Pitched,
+        pattern: Pattern,
+        extent: Extent,
+    ) -> Result<()> {
+        let (unit, size) = (pattern.as_bytes(), extent.width as usize);
+        let (value, value_size) = (unit.as_ptr(), unit.len());
+        // SAFETY: the caller's contract; OpenCL copies the pattern during the call.
+        unsafe {
+            match self {
+                Self::Usm(usm) => to.rows(extent).try_for_each(|to| {
+                    enqueue!(usm, clEnqueueMemFillINTEL(queue, to, value, value_size, size))
+                }),
+                Self::Svm(_) => to.rows(extent).try_for_each(|to| {
+                    enqueue!(clEnqueueSVMMemFill(queue, to, value, value_size, size))
+                }),
+                Self::Buffers(buffers, _) => buffers.utilities.fill(queue, to, pattern, extent),
+            }
+        }
+    }
+}
+
+impl Block for SharedBlock {
+    fn address(&self) -> Address {
+        self.address
+    }
+}
+
+impl Drop for SharedBlock {
+    fn drop(&mut self) {
+        let context = self.context.raw.handle;
+        match &*self.memory {
+            Memory::Usm(usm) => {
+                // SAFETY: nothing uses the block. PoCL's blocking free would wait for every queue.
+                unsafe { (usm.clMemFreeINTEL)(context, self.address) };
+            }
+            Memory::Svm(blocks) => {
+                let mut blocks = blocks.write();
+                blocks.addresses.retain(|&it| it != self.address);
+                blocks.version += 1;
+                // SAFETY: nothing uses the block.
+                unsafe { (calls().clSVMFree)(context, self.address) };
+            }
+            Memory::Buffers(..) => {}
+        }
+    }
+}

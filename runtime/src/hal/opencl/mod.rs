@@ -1,0 +1,17 @@
+//! The OpenCL back end.
+
+mod adapter;
+mod buffers;
+mod calls;
+mod clock;
+mod device;
+mod event;
+mod host_process;
+mod kernel;
+mod memory;
+mod queue;
+#[cfg(test)]
+mod tests;
+mod utilities;
+
+pub use adapter::discover;
