@@ -90,6 +90,7 @@ fn check(job: &Job, version: &str) -> Result<Verdict> {
         target: &target,
         math: record.math,
         stack_bytes: spirv_passes::DEFAULT_STACK_BYTES,
+        constants_by_value: false,
         max_threads: record.max_threads,
     };
     let lowered = match spirv_passes::lower(request, &mut |_, _| {}) {
