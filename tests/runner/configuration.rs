@@ -111,10 +111,12 @@ impl Configuration {
     }
 
     fn prepare_level_zero(&mut self) -> Result<()> {
-        let script = r#"lines=$(make -s level-zero-env PROFILE="${PROFILE:-release}") &&
+        let script = r#"lines=$(make -s level-zero-env PROFILE="$0") &&
                         eval "$lines" && printf '\0' && env -0"#;
         let mut shell = self.command(Path::new("bash"));
-        let output = process::run(shell.args(["-c", script]), PROBE_LIMIT).checked()?;
+        // The runner's own profile, since the driver was built along with it.
+        let profile = if cfg!(debug_assertions) { "dev" } else { "release" };
+        let output = process::run(shell.args(["-c", script, profile]), PROBE_LIMIT).checked()?;
         for (name, value) in output.split('\0').skip(1).filter_map(|it| it.split_once('=')) {
             self.set(name, value);
         }

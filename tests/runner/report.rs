@@ -71,7 +71,7 @@ impl Report {
             places.join(" ")
         };
         for (reason, places) in &self.skipped {
-            println!("skipped {} [{}]: {}", places.len(), listed(places), reason.trim());
+            println!("skipped {} [{}]: {}", places.len(), listed(places), excerpt(reason).trim());
         }
         for (test, places) in &self.failed {
             println!("failed {test} [{}]", listed(places));
