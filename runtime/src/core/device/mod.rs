@@ -29,6 +29,8 @@ pub struct Device {
     /// As `hipSetDeviceFlags` gave them.
     pub flags: AtomicU32,
     pub graph_memory: Mutex<Usage>,
+/// How many host functions have yet to release their streams.
+pub(super) closed_gates: AtomicU32,
     /// Indexed by [`hal::MemoryKind`].
     pub(super) heaps: [Heap; 3],
     caps: Caps,
@@ -78,6 +80,7 @@ impl Device {
             target: Target { route, ..caps.target.clone() },
             flags: 0.into(),
             graph_memory: Mutex::default(),
+closed_gates: 0.into(),
             heaps: Default::default(),
             caps,
             adapter,
@@ -109,7 +112,11 @@ impl Device {
         self.target.local_memory_bytes.min(MAX_SHARED_BYTES)
     }
 
-    /// Opens the device at the first call.
+    pub(super) fn wants_constants_by_value(&self) -> bool {
+matches!(self.target.driver, spirv_passes::Driver::Nvidia { .. })
+}
+
+/// Opens the device at the first call.
     pub(super) fn driver(&self) -> Result<&dyn hal::Device> {
         let open = || {
             let name = &self.caps.identity.name;

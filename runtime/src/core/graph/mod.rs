@@ -1,5 +1,11 @@
 //! Graphs: commands with dependencies.
 
+mod dot;
+mod executable;
+mod plan;
+mod schedule;
 mod structure;
 
-pub use structure::{Graph, NodeId};
+pub use executable::Executable;
+pub use plan::{Refusal, RefusalReason};
+pub use structure::{Graph, Node, NodeId};

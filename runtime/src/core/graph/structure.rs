@@ -8,7 +8,7 @@ use parking_lot::{Mutex, MutexGuard};
 use smallvec::SmallVec;
 use std::any::Any;
 use std::collections::{HashSet, VecDeque};
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -42,14 +42,17 @@ pub struct Node {
     pub dependents: SmallVec<[usize; 2]>,
     /// What the C API stores for later queries. A new command clears it.
     pub note: Option<Arc<dyn Any + Send + Sync>>,
+/// The same, but it outlasts commands.
+pub hints: Option<Arc<dyn Any + Send + Sync>>,
 }
 
 #[derive(Clone, Default)]
 pub struct Contents {
     /// `None` where a node was removed.
     pub nodes: Vec<Option<Box<Node>>>,
-    /// Each holds a reference to a user object.
-    pub user_objects: Vec<Arc<dyn Any + Send + Sync>>,
+    /// Each with the number of references that the graph holds.
+    pub user_objects: Vec<(Arc<dyn Any + Send + Sync>, u64)>,
+    memory_claim: Weak<()>,
     pub has_memory_nodes: bool,
     /// The addresses that a free node names, and that no later allocation has taken over.
     freed: HashSet<Address>,
@@ -136,7 +139,19 @@ impl Graph {
         Ok(Self::with(Some(self.id), contents))
     }
 
-    fn index_in(&self, contents: &Contents, node: NodeId) -> Result<usize> {
+    /// Memory nodes have fixed addresses, so only one executable at a time may have them.
+pub(super) fn claim_memory(&self, held: Option<&Arc<()>>) -> Result<Option<Arc<()>>> {
+let mut contents = self.contents();
+if !contents.has_memory_nodes { return Ok(None); }
+let claim = contents.memory_claim.upgrade();
+let is_ours = claim.as_ref().is_none_or(|claim| held.is_some_and(|it| Arc::ptr_eq(it, claim)));
+ensure(is_ours, ErrorCode::NotSupported)?;
+let claim = claim.unwrap_or_default();
+contents.memory_claim = Arc::downgrade(&claim);
+Ok(Some(claim))
+}
+
+fn index_in(&self, contents: &Contents, node: NodeId) -> Result<usize> {
         let exists = contents.nodes.get(node.index()).is_some_and(Option::is_some);
         ensure(node.graph() == self.id && exists, ErrorCode::InvalidValue).map(|()| node.index())
     }
@@ -194,7 +209,7 @@ impl Graph {
             command,
             dependencies: SmallVec::new(),
             dependents: SmallVec::new(),
-            note: None,
+            note: None, hints: None,
         };
         contents.nodes.push(Some(Box::new(node)));
         dependencies.into_iter().for_each(|from| contents.link(from, index));

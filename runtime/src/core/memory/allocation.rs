@@ -2,6 +2,7 @@
 
 use super::{GraphMemory, Lease, Pool};
 use crate::abi::ErrorCode;
+use crate::core::program::Constants;
 use crate::core::{Device, Mark, Result, ensure};
 use crate::hal::{Address, Extent, MemoryKind, Pitched};
 use parking_lot::RwLock;
@@ -35,7 +36,9 @@ pub struct Allocation {
     pub id: u64,
     /// What a copy or fill must come after.
     pub initialised: Option<Mark>,
-    lease: Option<Lease>,
+/// To be told of each write.
+pub constants: Option<Arc<Constants>>,
+    _lease: Option<Lease>,
 }
 
 /// Where a range lies, as far as a copy cares.
@@ -74,7 +77,7 @@ impl Allocation {
     pub fn new(device: &'static Device, kind: Kind, address: Address, bytes: u64) -> Self {
         static NEXT_ID: AtomicU64 = AtomicU64::new(1);
         let id = NEXT_ID.fetch_add(1, Relaxed);
-        Self { address, bytes, device, kind, flags: 0, id, initialised: None, lease: None }
+        Self { address, bytes, device, kind, flags: 0, id, initialised: None, constants: None, _lease: None }
     }
 
     pub fn place(&self) -> Place {
@@ -174,7 +177,7 @@ impl Device {
             MemoryKind::Shared => Kind::Managed,
         };
         let allocation =
-            Allocation { flags, lease: Some(lease), ..Allocation::new(self, kind, address, bytes) };
+            Allocation { flags, _lease: Some(lease), ..Allocation::new(self, kind, address, bytes) };
         self.runtime.allocations.insert(allocation);
         Ok(address)
     }

@@ -15,6 +15,7 @@ pub struct Recipe {
     pub object: Arc<CodeObject>,
     pub kernel: usize,
     pub stack_bytes: u32,
+pub constants_by_value: bool,
     /// As [`Build::fit_threads`].
     pub fit_threads: Option<u32>,
 }
@@ -45,7 +46,7 @@ impl Recipe {
 
     /// Names the kernel in front of the cause.
     pub fn blame(&self, error: impl Into<Error>) -> Error {
-        error.into().within(format_args!("kernel {}", self.record().name))
+        error.into().within(format_args!("kernel {}", super::readable_name(&self.record().name)))
     }
 
     fn request(&self) -> Request<'_> {
@@ -55,13 +56,13 @@ impl Recipe {
             target: &self.device.target,
             math: self.device.runtime.settings.math(self.record().math),
             stack_bytes: self.stack_bytes,
-            constants_by_value: false,
+            constants_by_value: self.constants_by_value,
             max_threads: [self.record().max_threads, self.fit_threads].into_iter().flatten().min(),
         }
     }
 
     fn key(&self) -> u128 {
-        let Request { object, kernel, target, math, stack_bytes, max_threads, .. } = self.request();
+        let Request { object, kernel, target, math, stack_bytes, max_threads, constants_by_value } = self.request();
         let driver = &self.device.caps().identity;
         let facts = (
             (
@@ -72,8 +73,7 @@ impl Recipe {
                 math,
                 stack_bytes,
                 max_threads,
-                self.fit_threads,
-            ),
+                self.fit_threads, constants_by_value),
             (format!("{:?}", driver.api), &driver.platform, &driver.name, &driver.driver_version),
             &self.device.runtime.settings.jit_flags,
         );

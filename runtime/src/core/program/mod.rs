@@ -3,6 +3,7 @@
 mod builders;
 mod cache;
 mod compile;
+mod constants;
 mod kernel;
 mod launch;
 mod module;
@@ -10,7 +11,13 @@ mod variables;
 
 pub(super) use builders::Builders;
 pub(super) use cache::Cache;
+pub use constants::Constants;
 pub use kernel::{Program, SERIAL_UNIT_BLOCKS, SERIAL_UNIT_THREADS};
 pub use launch::{ArgumentBlock, Launch};
 pub use module::{Function, Module, SMALL_MODULE_KERNELS};
 pub use variables::Variables;
+
+pub fn readable_name(mangled: &str) -> String {
+let symbol = cpp_demangle::Symbol::new(mangled).ok().filter(|_| mangled.starts_with("_Z"));
+symbol.and_then(|it| it.demangle().ok()).unwrap_or_else(|| mangled.into())
+}

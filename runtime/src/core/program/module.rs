@@ -1,7 +1,7 @@
 //! A loaded code object. Nothing is done for a device or a kernel until it is used.
 
 use super::compile::Recipe;
-use super::{Program, Variables};
+use super::{Constants, Program, Variables};
 use crate::core::{Device, Result, Runtime};
 use crate::hal::Address;
 use once_cell::sync::OnceCell;
@@ -22,7 +22,9 @@ pub struct Module {
 type Lowered = Option<(u32, Result<Arc<Program>>)>;
 
 struct Instance {
-    programs: Box<[RwLock<Lowered>]>,
+    /// For each kernel: with constants behind a pointer, and by value.
+programs: Box<[[RwLock<Lowered>; 2]]>,
+has_constants_for_arguments: bool,
     variables: OnceCell<Arc<Variables>>,
     all_built: OnceCell<Option<Arc<OnceCell<()>>>>,
 }
@@ -61,7 +63,8 @@ impl Module {
     #[inline]
     fn instance(&self, device: &Device) -> &Instance {
         self.instances[device.ordinal].get_or_init(|| Instance {
-            programs: self.object.record().kernels.iter().map(|_| RwLock::default()).collect(),
+            programs: self.object.record().kernels.iter().map(|_| Default::default()).collect(),
+has_constants_for_arguments: device.wants_constants_by_value() && Constants::size(&self.object).is_some(),
             variables: OnceCell::new(),
             all_built: OnceCell::new(),
         })
@@ -113,8 +116,16 @@ impl Function {
     /// Lowers the kernel at the first call, and starts its build.
     #[inline]
     pub fn program(&self, device: &'static Device) -> Result<Arc<Program>> {
-        let (slot, stack_bytes) =
-            (&self.module.instance(device).programs[self.index], device.stack_bytes());
+        let instance = self.module.instance(device);
+let is_known = |it: &Arc<Variables>| it.constants.as_ref().is_some_and(|it| it.is_known());
+let by_value = instance.has_constants_for_arguments && instance.variables.get().is_none_or(is_known);
+self.program_with(device, by_value)
+}
+
+#[inline]
+pub(in crate::core) fn program_with(&self, device: &'static Device, constants_by_value: bool) -> Result<Arc<Program>> {
+let slot = &self.module.instance(device).programs[self.index][usize::from(constants_by_value)];
+let stack_bytes = device.stack_bytes();
         let current = |lowered: &Lowered| {
             lowered.as_ref().filter(|it| it.0 == stack_bytes).map(|it| it.1.clone())
         };
@@ -125,7 +136,7 @@ impl Function {
         current(&lowered).unwrap_or_else(|| {
             let object = self.module.object.clone();
             let recipe =
-                Recipe { device, object, kernel: self.index, stack_bytes, fit_threads: None };
+                Recipe { device, object, kernel: self.index, stack_bytes, constants_by_value, fit_threads: None };
             let program = Program::new(recipe, self.module.build_whole_if_small(device));
             lowered.insert((stack_bytes, program)).1.clone()
         })

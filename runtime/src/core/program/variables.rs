@@ -1,6 +1,7 @@
 //! A module's variables on one device. They are uploaded on a private stream, and the first use in
 //! any other stream waits for that on the device.
 
+use super::Constants;
 use crate::core::memory::{ALIGNMENT, Allocation, Kind, Lease};
 use crate::core::{Command, Device, Fill, Mark, Result, Stream, Transfer};
 use crate::hal::{Address, MemoryKind, Pattern};
@@ -9,6 +10,7 @@ use std::sync::Arc;
 
 pub struct Variables {
     pub address: Address,
+pub constants: Option<Arc<Constants>>,
     device: &'static Device,
     object: Arc<CodeObject>,
     initialised: Mark,
@@ -50,9 +52,12 @@ impl Variables {
             }
         };
         let mut allocation = describe();
-        allocation.initialised = Some(initialised.clone());
+        let constants = device.wants_constants_by_value().then(|| Constants::new(&object, address));
+let constants = constants.flatten().map(Arc::new);
+allocation.initialised = Some(initialised.clone());
+allocation.constants = constants.clone();
         allocations.insert(allocation);
-        let variables = Arc::new(Self { address, device, object, initialised, lease: Some(lease) });
+        let variables = Arc::new(Self { address, constants, device, object, initialised, lease: Some(lease) });
         device.adopt_variables(&variables);
         Ok(variables)
     }
@@ -66,9 +71,11 @@ impl Variables {
         }
     }
 
-    /// Waits for the upload, and for no work of the program's.
+    /// Comes before the program gets an address, through which any kernel may then read and
+/// write. It waits for the upload, and for no work of the program's.
     pub fn wait(&self) -> Result<()> {
-        self.initialised.wait()
+        self.constants.iter().for_each(|constants| constants.forget(self.address));
+self.initialised.wait()
     }
 
     pub(in crate::core) fn reset(&self) -> Result<()> {

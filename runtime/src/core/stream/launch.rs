@@ -8,6 +8,7 @@ use crate::core::program::Launch;
 use crate::core::{Error, Fill, Result};
 use crate::hal::{Address, MemoryKind, Pattern};
 use spirv_passes::{Hidden, Slot};
+use std::sync::atomic::Ordering::Relaxed;
 
 /// The part of a workspace that kernels expect to be zero.
 const ZEROED_BYTES: u64 = 64;
@@ -29,13 +30,21 @@ impl Stream {
         }
         let dispatch = program.interface.dispatch(&launch.shape, device.caps().compute_units);
         let spills = program.interface.slots.contains(&Slot::SpilledBlock);
-        if program.interface.hidden.is_empty() && !spills {
+        if program.interface.hidden.is_empty() && !spills && program.interface.constants.is_empty() {
             return self.sequence.lock().launch(program, &launch.arguments, dispatch);
         }
 
-        // Held to the end, so that another thread's launch cannot come between a workspace and its user.
-        let mut workspaces = self.workspaces.lock();
         let mut block = launch.arguments.clone();
+if !program.interface.constants.is_empty() {
+// Behind a host function, the program could change them before the kernel starts.
+let is_prompt = device.closed_gates.load(Relaxed) == 0;
+let constants = launch.function.module.variables(device)?.constants.as_ref().filter(|_| is_prompt);
+if constants.and_then(|it| it.copy_into(&mut block, &program.interface.constants)).is_none() {
+return self.launch(&launch.with_constants_in_memory()?);
+}
+}
+// Held to the end, so that another thread's launch cannot come between a workspace and its user.
+        let mut workspaces = self.workspaces.lock();
         program.interface.complete(&mut block, &launch.shape, |hidden| match hidden {
             Hidden::Variables => {
                 let variables = launch.function.module.variables(device)?;

@@ -14,6 +14,7 @@ use spirv_passes::Dispatch;
 use std::collections::VecDeque;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 
 /// Receives the outcome of the wait for earlier work.
 type HostTask = Box<dyn FnOnce(Result<()>) + Send>;
@@ -185,13 +186,15 @@ impl Sequence {
         self.worker()?;
         let (earlier_work, gate) = (self.queue.signal(false)?, self.queue.hold()?);
         let device = self.progress.device;
+device.closed_gates.fetch_add(1, Relaxed);
         self.worker()?.post(move || {
             let run = AssertUnwindSafe(|| task(earlier_work.wait().map_err(Error::from)));
             if catch_unwind(run).is_err() {
                 device
                     .note_failure(Error::new(ErrorCode::LaunchFailure, "a host function panicked"));
             }
-            gate.open();
+            device.closed_gates.fetch_sub(1, Relaxed);
+gate.open();
         });
         Ok(())
     }

@@ -1,0 +1,149 @@
+//! Stream-ordered allocation, and pools.
+
+use super::prelude::*;
+use crate::core::memory::{Pool, Usage};
+
+static POOLS: Table<hipMemPool_t, Arc<Pool>> = Table::new();
+
+pub fn pool_handle(pool: &Arc<Pool>) -> hipMemPool_t {
+    let mut state = pool.state();
+    if state.handle == 0 {
+        state.handle = POOLS.insert(pool.clone()).0;
+    }
+    hipMemPool_t(state.handle)
+}
+
+fn pool(handle: hipMemPool_t) -> Result<Arc<Pool>> {
+    runtime()?;
+    Ok(POOLS.get(handle).ok_or(ErrorCode::InvalidValue)?)
+}
+
+pub fn device_at(location: hipMemLocation) -> Result<&'static Device> {
+    ensure(location.r#type == hipMemLocationType::Device, ErrorCode::InvalidValue)?;
+    runtime()?.device(location.id).map_err(|_| ErrorCode::InvalidValue.into())
+}
+
+pub fn pool_device(properties: &hipMemPoolProps) -> Result<&'static Device> {
+    ensure(properties.allocType == hipMemAllocationType::Pinned, ErrorCode::InvalidValue)?;
+    ensure(properties.handleTypes.is_known(), ErrorCode::InvalidValue)?;
+    ensure(properties.handleTypes == hipMemAllocationHandleType::None, ErrorCode::NotSupported)?;
+    device_at(properties.location)
+}
+
+/// Access follows from the devices, and cannot be granted or taken.
+fn access(owner: &Device, accessor: &Device) -> hipMemAccessFlags {
+    let is_flat = owner.caps().pageable_access && accessor.caps().pageable_access;
+    if owner == accessor || is_flat { hipMemAccessFlags::ReadWrite } else { hipMemAccessFlags::None }
+}
+
+pub fn check_access(owner: &Device, wanted: &[hipMemAccessDesc]) -> Result<()> {
+    wanted.iter().try_for_each(|it| {
+        ensure(it.flags.is_known() && it.location.r#type == hipMemLocationType::Device, ErrorCode::InvalidValue)?;
+        let accessor = runtime()?.device(it.location.id)?;
+        let is_given = access(owner, accessor) == hipMemAccessFlags::ReadWrite;
+        let is_wanted = it.flags != hipMemAccessFlags::None;
+        ensure(if is_wanted { is_given } else { owner != accessor }, ErrorCode::InvalidDevice)
+    })
+}
+
+/// A high-water mark can only be reset, which brings it down to the present value.
+pub fn reset_high(usage: &mut Usage, value: In<u64>) -> Result<()> {
+    ensure(value.get()? == 0, ErrorCode::InvalidValue)?;
+    usage.high = usage.current;
+    Ok(())
+}
+
+entry_points!(
+    fn hipMallocAsync(out: Out<*mut c_void>, bytes: usize, on: hipStream_t) {
+        out.write(std::ptr::null_mut())?;
+        let stream = stream(on)?;
+        out.write(stream.device.pool().allocate(&stream, bytes as u64)? as _)
+    }
+
+    fn hipMallocFromPoolAsync(out: Out<*mut c_void>, bytes: usize, from: hipMemPool_t, on: hipStream_t) {
+        out.write(std::ptr::null_mut())?;
+        out.write(pool(from)?.allocate(&*stream(on)?, bytes as u64)? as _)
+    }
+
+    fn hipFreeAsync(pointer: *mut c_void, on: hipStream_t) {
+        let stream = stream(on)?;
+        if pointer.is_null() { Ok(()) } else { stream.free(pointer as Address) }
+    }
+
+    fn hipMemPoolCreate(out: Out<hipMemPool_t>, properties: In<hipMemPoolProps>) {
+        let properties = properties.get()?;
+        let max_bytes = Some(properties.maxSize as u64).filter(|&it| it > 0);
+        out.write_with(|| Ok(pool_handle(&Pool::new(pool_device(&properties)?, max_bytes))))
+    }
+
+    /// Its memory stays until the last allocation from it is freed.
+    fn hipMemPoolDestroy(handle: hipMemPool_t) {
+        let pool = pool(handle)?;
+        ensure(!Arc::ptr_eq(&pool, pool.device.default_pool()), ErrorCode::InvalidValue)?;
+        POOLS.remove(handle).ok_or(ErrorCode::InvalidValue)?;
+        pool.device.current_pool.write().take_if(|current| Arc::ptr_eq(current, &pool));
+        pool.state().release_threshold = 0;
+        Ok(())
+    }
+
+    fn hipDeviceGetDefaultMemPool(out: Out<hipMemPool_t>, ordinal: c_int) {
+        out.write_with(|| Ok(pool_handle(runtime()?.device(ordinal)?.default_pool())))
+    }
+
+    fn hipDeviceGetMemPool(out: Out<hipMemPool_t>, ordinal: c_int) {
+        out.write_with(|| Ok(pool_handle(&runtime()?.device(ordinal)?.pool())))
+    }
+
+    fn hipDeviceSetMemPool(ordinal: c_int, handle: hipMemPool_t) {
+        let (pool, device) = (pool(handle)?, runtime()?.device(ordinal)?);
+        ensure(pool.device == device, ErrorCode::InvalidDevice)?;
+        *device.current_pool.write() = Some(pool);
+        Ok(())
+    }
+
+    fn hipMemPoolTrimTo(handle: hipMemPool_t, keep_bytes: usize) {
+        let pool = pool(handle)?;
+        pool.trim_to(keep_bytes as u64);
+        pool.device.release_unused_blocks();
+        Ok(())
+    }
+
+    fn hipMemPoolGetAttribute(handle: hipMemPool_t, attribute: hipMemPoolAttr, value: *mut c_void) {
+        let pool = pool(handle)?;
+        let (state, flag, size) = (pool.state(), Out::<c_int>(value.cast()), Out::<u64>(value.cast()));
+        match attribute {
+            hipMemPoolAttr::ReuseFollowEventDependencies => flag.write(state.follows_events.into()),
+            hipMemPoolAttr::ReuseAllowOpportunistic => flag.write(state.is_opportunistic.into()),
+            hipMemPoolAttr::ReuseAllowInternalDependencies => flag.write(state.adds_dependencies.into()),
+            hipMemPoolAttr::AttrReleaseThreshold => size.write(state.release_threshold),
+            hipMemPoolAttr::AttrReservedMemCurrent => size.write(state.reserved.current),
+            hipMemPoolAttr::AttrReservedMemHigh => size.write(state.reserved.high),
+            hipMemPoolAttr::AttrUsedMemCurrent => size.write(state.used.current),
+            hipMemPoolAttr::AttrUsedMemHigh => size.write(state.used.high),
+            _ => Err(ErrorCode::InvalidValue.into()),
+        }
+    }
+
+    fn hipMemPoolSetAttribute(handle: hipMemPool_t, attribute: hipMemPoolAttr, value: *const c_void) {
+        let pool = pool(handle)?;
+        let (mut state, flag, size) = (pool.state(), In::<c_int>(value.cast()), In::<u64>(value.cast()));
+        match attribute {
+            hipMemPoolAttr::ReuseFollowEventDependencies => state.follows_events = flag.get()? != 0,
+            hipMemPoolAttr::ReuseAllowOpportunistic => state.is_opportunistic = flag.get()? != 0,
+            hipMemPoolAttr::ReuseAllowInternalDependencies => state.adds_dependencies = flag.get()? != 0,
+            hipMemPoolAttr::AttrReleaseThreshold => state.release_threshold = size.get()?,
+            hipMemPoolAttr::AttrReservedMemHigh => reset_high(&mut state.reserved, size)?,
+            hipMemPoolAttr::AttrUsedMemHigh => reset_high(&mut state.used, size)?,
+            _ => return Err(ErrorCode::InvalidValue.into()),
+        }
+        Ok(())
+    }
+
+    fn hipMemPoolSetAccess(handle: hipMemPool_t, wanted: In<hipMemAccessDesc>, count: usize) {
+        check_access(pool(handle)?.device, wanted.slice(count)?)
+    }
+
+    fn hipMemPoolGetAccess(flags: Out<hipMemAccessFlags>, handle: hipMemPool_t, location: In<hipMemLocation>) {
+        flags.write(access(pool(handle)?.device, device_at(location.get()?)?))
+    }
+);
