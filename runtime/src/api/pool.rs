@@ -33,12 +33,19 @@ pub fn pool_device(properties: &hipMemPoolProps) -> Result<&'static Device> {
 /// Access follows from the devices, and cannot be granted or taken.
 fn access(owner: &Device, accessor: &Device) -> hipMemAccessFlags {
     let is_flat = owner.caps().pageable_access && accessor.caps().pageable_access;
-    if owner == accessor || is_flat { hipMemAccessFlags::ReadWrite } else { hipMemAccessFlags::None }
+    if owner == accessor || is_flat {
+        hipMemAccessFlags::ReadWrite
+    } else {
+        hipMemAccessFlags::None
+    }
 }
 
 pub fn check_access(owner: &Device, wanted: &[hipMemAccessDesc]) -> Result<()> {
     wanted.iter().try_for_each(|it| {
-        ensure(it.flags.is_known() && it.location.r#type == hipMemLocationType::Device, ErrorCode::InvalidValue)?;
+        ensure(
+            it.flags.is_known() && it.location.r#type == hipMemLocationType::Device,
+            ErrorCode::InvalidValue,
+        )?;
         let accessor = runtime()?.device(it.location.id)?;
         let is_given = access(owner, accessor) == hipMemAccessFlags::ReadWrite;
         let is_wanted = it.flags != hipMemAccessFlags::None;
@@ -60,7 +67,12 @@ entry_points!(
         out.write(stream.device.pool().allocate(&stream, bytes as u64)? as _)
     }
 
-    fn hipMallocFromPoolAsync(out: Out<*mut c_void>, bytes: usize, from: hipMemPool_t, on: hipStream_t) {
+    fn hipMallocFromPoolAsync(
+        out: Out<*mut c_void>,
+        bytes: usize,
+        from: hipMemPool_t,
+        on: hipStream_t,
+    ) {
         out.write(std::ptr::null_mut())?;
         out.write(pool(from)?.allocate(&*stream(on)?, bytes as u64)? as _)
     }
@@ -110,11 +122,14 @@ entry_points!(
 
     fn hipMemPoolGetAttribute(handle: hipMemPool_t, attribute: hipMemPoolAttr, value: *mut c_void) {
         let pool = pool(handle)?;
-        let (state, flag, size) = (pool.state(), Out::<c_int>(value.cast()), Out::<u64>(value.cast()));
+        let (state, flag, size) =
+            (pool.state(), Out::<c_int>(value.cast()), Out::<u64>(value.cast()));
         match attribute {
             hipMemPoolAttr::ReuseFollowEventDependencies => flag.write(state.follows_events.into()),
             hipMemPoolAttr::ReuseAllowOpportunistic => flag.write(state.is_opportunistic.into()),
-            hipMemPoolAttr::ReuseAllowInternalDependencies => flag.write(state.adds_dependencies.into()),
+            hipMemPoolAttr::ReuseAllowInternalDependencies => {
+                flag.write(state.adds_dependencies.into())
+            }
             hipMemPoolAttr::AttrReleaseThreshold => size.write(state.release_threshold),
             hipMemPoolAttr::AttrReservedMemCurrent => size.write(state.reserved.current),
             hipMemPoolAttr::AttrReservedMemHigh => size.write(state.reserved.high),
@@ -124,13 +139,20 @@ entry_points!(
         }
     }
 
-    fn hipMemPoolSetAttribute(handle: hipMemPool_t, attribute: hipMemPoolAttr, value: *const c_void) {
+    fn hipMemPoolSetAttribute(
+        handle: hipMemPool_t,
+        attribute: hipMemPoolAttr,
+        value: *const c_void,
+    ) {
         let pool = pool(handle)?;
-        let (mut state, flag, size) = (pool.state(), In::<c_int>(value.cast()), In::<u64>(value.cast()));
+        let (mut state, flag, size) =
+            (pool.state(), In::<c_int>(value.cast()), In::<u64>(value.cast()));
         match attribute {
             hipMemPoolAttr::ReuseFollowEventDependencies => state.follows_events = flag.get()? != 0,
             hipMemPoolAttr::ReuseAllowOpportunistic => state.is_opportunistic = flag.get()? != 0,
-            hipMemPoolAttr::ReuseAllowInternalDependencies => state.adds_dependencies = flag.get()? != 0,
+            hipMemPoolAttr::ReuseAllowInternalDependencies => {
+                state.adds_dependencies = flag.get()? != 0
+            }
             hipMemPoolAttr::AttrReleaseThreshold => state.release_threshold = size.get()?,
             hipMemPoolAttr::AttrReservedMemHigh => reset_high(&mut state.reserved, size)?,
             hipMemPoolAttr::AttrUsedMemHigh => reset_high(&mut state.used, size)?,
@@ -143,7 +165,11 @@ entry_points!(
         check_access(pool(handle)?.device, wanted.slice(count)?)
     }
 
-    fn hipMemPoolGetAccess(flags: Out<hipMemAccessFlags>, handle: hipMemPool_t, location: In<hipMemLocation>) {
+    fn hipMemPoolGetAccess(
+        flags: Out<hipMemAccessFlags>,
+        handle: hipMemPool_t,
+        location: In<hipMemLocation>,
+    ) {
         flags.write(access(pool(handle)?.device, device_at(location.get()?)?))
     }
 );

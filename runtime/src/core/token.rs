@@ -57,6 +57,10 @@ impl Token {
         self.progress.id
     }
 
+    pub fn sequence(&self) -> u64 {
+        self.sequence
+    }
+
     /// `None` only once the stream has finished.
     pub fn stream(&self) -> Option<Arc<Stream>> {
         self.progress.stream.upgrade()

@@ -39,7 +39,9 @@ pub struct Buffer<T> {
 impl<T: Pod> Buffer<T> {
     /// Allocates `len` values, which are unspecified until they are written.
     pub fn new(device: Device, len: usize) -> Result<Self> {
-        let bytes = len.checked_mul(size_of::<T>()).ok_or(Error(core::Error::from(ErrorCode::OutOfMemory)))?;
+        let bytes = len
+            .checked_mul(size_of::<T>())
+            .ok_or(Error(core::Error::from(ErrorCode::OutOfMemory)))?;
         let memory = Memory::new(device, MemoryKind::Device, bytes as u64)?;
         Ok(Self { memory, len, element: PhantomData })
     }

@@ -27,7 +27,9 @@ impl Module {
 
     /// Finds a kernel by its symbol, which is its plain name if it is `extern "C"`.
     pub fn kernel(&self, name: &str) -> Result<Kernel> {
-        let missing = || core::Error::new(ErrorCode::NotFound, format_args!("the module has no kernel {name}"));
+        let missing = || {
+            core::Error::new(ErrorCode::NotFound, format_args!("the module has no kernel {name}"))
+        };
         self.0.function(name).map(Kernel).ok_or_else(|| Error(missing()))
     }
 }
@@ -75,20 +77,34 @@ impl<'a> Argument<'a> {
 
     /// For a pointer parameter.
     pub fn buffer<T>(buffer: &'a Buffer<T>) -> Self {
-        Self { bytes: bytemuck::bytes_of(&buffer.memory.address), device: Some(buffer.memory.device) }
+        Self {
+            bytes: bytemuck::bytes_of(&buffer.memory.address),
+            device: Some(buffer.memory.device),
+        }
     }
 }
 
 impl Kernel {
-    pub(super) fn prepare(&self, device: Device, shape: Shape, arguments: &[Argument<'_>]) -> Result<Launch> {
+    pub(super) fn prepare(
+        &self,
+        device: Device,
+        shape: Shape,
+        arguments: &[Argument<'_>],
+    ) -> Result<Launch> {
         let record = self.0.record();
         let wanted = record.arguments.iter().map(|it| it.size as usize);
         let given = arguments.iter().map(|it| it.bytes.len());
         if !wanted.clone().eq(given.clone()) {
             let [wanted, given]: [Vec<_>; 2] = [wanted.collect(), given.collect()];
-            return Err(Error::invalid(format_args!("{} takes arguments of {wanted:?} bytes, not {given:?}", record.name)));
+            return Err(Error::invalid(format_args!(
+                "{} takes arguments of {wanted:?} bytes, not {given:?}",
+                record.name
+            )));
         }
-        arguments.iter().flat_map(|it| it.device).try_for_each(|owner| super::stream::check_owner(owner, device))?;
+        arguments
+            .iter()
+            .flat_map(|it| it.device)
+            .try_for_each(|owner| super::stream::check_owner(owner, device))?;
         let launch = Launch::new(self.0.clone(), device.0, shape.0, |ranges, block| {
             for (range, argument) in ranges.iter().zip(arguments) {
                 block[range.clone()].copy_from_slice(argument.bytes);

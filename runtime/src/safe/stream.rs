@@ -16,12 +16,14 @@ use std::sync::Arc;
 pub struct Stream(Arc<core::Stream>);
 
 pub(super) fn check_owner(owner: Device, user: Device) -> Result<()> {
-    let foreign = || Error::invalid(format_args!("the buffer is on {owner:?}, and the stream on {user:?}"));
+    let foreign =
+        || Error::invalid(format_args!("the buffer is on {owner:?}, and the stream on {user:?}"));
     (owner == user).then_some(()).ok_or_else(foreign)
 }
 
 fn check_lengths(to: usize, from: usize) -> Result<()> {
-    let unequal = || Error::invalid(format_args!("{from} values cannot be copied into room for {to}"));
+    let unequal =
+        || Error::invalid(format_args!("{from} values cannot be copied into room for {to}"));
     (to == from).then_some(()).ok_or_else(unequal)
 }
 
@@ -37,7 +39,11 @@ impl Stream {
     }
 
     fn run(&self, command: Command, after: &[&Token]) -> Result<Token> {
-        after.iter().flat_map(|token| &token.0).try_for_each(|mark| self.0.wait_for(mark)).map_err(Error)?;
+        after
+            .iter()
+            .flat_map(|token| &token.0)
+            .try_for_each(|mark| self.0.wait_for(mark))
+            .map_err(Error)?;
         self.0.submit(command).map_err(Error)?;
         Ok(Token(vec![self.0.mark()]))
     }
@@ -49,7 +55,8 @@ impl Stream {
     /// Copies `from` into a buffer of the same length. `from` has been read when this returns.
     pub fn upload<T: Pod>(&self, to: &Buffer<T>, from: &[T], after: &[&Token]) -> Result<Token> {
         check_lengths(to.len(), from.len())?;
-        let transfer = Transfer::linear(self.address(to)?, from.as_ptr() as Address, to.memory.bytes);
+        let transfer =
+            Transfer::linear(self.address(to)?, from.as_ptr() as Address, to.memory.bytes);
         self.run(Command::Copy(transfer), after)
     }
 
@@ -62,7 +69,12 @@ impl Stream {
     }
 
     /// Copies one buffer into another of the same length.
-    pub fn copy<T: Pod>(&self, to: &Buffer<T>, from: &Buffer<T>, after: &[&Token]) -> Result<Token> {
+    pub fn copy<T: Pod>(
+        &self,
+        to: &Buffer<T>,
+        from: &Buffer<T>,
+        after: &[&Token],
+    ) -> Result<Token> {
         check_lengths(to.len(), from.len())?;
         let transfer = Transfer::linear(self.address(to)?, self.address(from)?, to.memory.bytes);
         self.run(Command::Copy(transfer), after)
@@ -75,15 +87,26 @@ impl Stream {
     }
 
     /// Launches a kernel. The number and sizes of the arguments are checked against its parameters.
-    pub fn launch(&self, kernel: &Kernel, shape: Shape, arguments: &[Argument<'_>], after: &[&Token]) -> Result<Token> {
+    pub fn launch(
+        &self,
+        kernel: &Kernel,
+        shape: Shape,
+        arguments: &[Argument<'_>],
+        after: &[&Token],
+    ) -> Result<Token> {
         self.run(Command::Launch(kernel.prepare(self.device(), shape, arguments)?), after)
     }
 
     /// Runs `function` on another thread, and holds the stream until it returns. It must not wait
     /// for work that comes after it. A panic in it fails the next [`Token::synchronize`].
-    pub fn call(&self, function: impl FnOnce() + Send + 'static, after: &[&Token]) -> Result<Token> {
+    pub fn call(
+        &self,
+        function: impl FnOnce() + Send + 'static,
+        after: &[&Token],
+    ) -> Result<Token> {
         let function = Mutex::new(Some(function));
-        let once = HostFunction::new(move |_| function.lock().take().into_iter().for_each(|it| it()));
+        let once =
+            HostFunction::new(move |_| function.lock().take().into_iter().for_each(|it| it()));
         self.run(Command::Host(once), after)
     }
 }

@@ -12,11 +12,13 @@ pub struct Token(pub(super) Vec<Mark>);
 /// Joins tokens into one that completes when all of them have. It never blocks; that is
 /// [`Token::synchronize`]. The two are MLIR's `gpu.wait async` and `gpu.wait`.
 pub fn wait<'a>(tokens: impl IntoIterator<Item = &'a Token>) -> Token {
-    let marks = tokens.into_iter().flat_map(|token| &token.0);
-    let mut marks: Vec<_> = marks.filter(|it| !it.token().is_known_complete() || it.device().has_news()).cloned().collect();
+    let mut marks: Vec<_> = tokens.into_iter().flat_map(|token| token.0.clone()).collect();
     // A stream's latest mark covers its others.
     marks.sort_by_key(|it| (it.token().stream_id(), std::cmp::Reverse(it.token().sequence())));
     marks.dedup_by_key(|it| it.token().stream_id());
+    // Of the complete ones, one is enough to learn of its device's failure.
+    let mut devices = std::collections::HashSet::new();
+    marks.retain(|it| !it.token().is_known_complete() || devices.insert(it.device().ordinal));
     Token(marks)
 }
 

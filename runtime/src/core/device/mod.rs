@@ -29,8 +29,8 @@ pub struct Device {
     /// As `hipSetDeviceFlags` gave them.
     pub flags: AtomicU32,
     pub graph_memory: Mutex<Usage>,
-/// How many host functions have yet to release their streams.
-pub(super) closed_gates: AtomicU32,
+    /// How many host functions have yet to release their streams.
+    pub(super) closed_gates: AtomicU32,
     /// Indexed by [`hal::MemoryKind`].
     pub(super) heaps: [Heap; 3],
     caps: Caps,
@@ -80,7 +80,7 @@ impl Device {
             target: Target { route, ..caps.target.clone() },
             flags: 0.into(),
             graph_memory: Mutex::default(),
-closed_gates: 0.into(),
+            closed_gates: 0.into(),
             heaps: Default::default(),
             caps,
             adapter,
@@ -113,10 +113,10 @@ closed_gates: 0.into(),
     }
 
     pub(super) fn wants_constants_by_value(&self) -> bool {
-matches!(self.target.driver, spirv_passes::Driver::Nvidia { .. })
-}
+        matches!(self.target.driver, spirv_passes::Driver::Nvidia { .. })
+    }
 
-/// Opens the device at the first call.
+    /// Opens the device at the first call.
     pub(super) fn driver(&self) -> Result<&dyn hal::Device> {
         let open = || {
             let name = &self.caps.identity.name;

@@ -61,8 +61,13 @@ impl Device {
     /// Gives the driver back all that nothing uses.
     pub fn release_caches(&self) {
         self.streams().iter().for_each(|stream| stream.release_kept());
-        self.release_retired();
         self.pools().iter().for_each(|pool| pool.trim_to(0));
+        self.release_unused_blocks();
+    }
+
+    /// The same, but pools keep what they have.
+    pub fn release_unused_blocks(&self) {
+        self.release_retired();
         self.heaps.iter().for_each(|heap| heap.release_unused(0));
     }
 

@@ -6,21 +6,40 @@ use std::io::{self, Write};
 
 /// The node's kind, and its parameters.
 fn describe(command: &Command) -> (String, String) {
-    let event = |event: &crate::core::Event| format!("event {:#x}", event.handle.load(std::sync::atomic::Ordering::Relaxed));
-    let size = |it: crate::hal::Extent| format!("{} x {} x {} bytes", it.width, it.height, it.depth);
+    let event = |event: &crate::core::Event| {
+        format!("event {:#x}", event.handle.load(std::sync::atomic::Ordering::Relaxed))
+    };
+    let size =
+        |it: crate::hal::Extent| format!("{} x {} x {} bytes", it.width, it.height, it.depth);
     let (kind, parameters) = match command {
         Command::Launch(launch) => {
             let spirv_passes::Shape { grid, block, dynamic_shared_bytes, .. } = launch.shape;
             let name = crate::core::program::readable_name(&launch.function.record().name);
-            return (format!("KERNEL\n{name}"), format!("<<<{grid:?}, {block:?}, {dynamic_shared_bytes}>>>"));
+            return (
+                format!("KERNEL\n{name}"),
+                format!("<<<{grid:?}, {block:?}, {dynamic_shared_bytes}>>>"),
+            );
         }
         Command::Empty => ("EMPTY", String::new()),
-        Command::Copy(it) => ("MEMCPY", format!("{} from {:#x} to {:#x}", size(it.extent), it.from.address, it.to.address)),
-        Command::Fill(it) => ("MEMSET", format!("{} at {:#x} with {:02x?}", size(it.extent), it.to.address, it.pattern.as_bytes())),
+        Command::Copy(it) => (
+            "MEMCPY",
+            format!("{} from {:#x} to {:#x}", size(it.extent), it.from.address, it.to.address),
+        ),
+        Command::Fill(it) => (
+            "MEMSET",
+            format!(
+                "{} at {:#x} with {:02x?}",
+                size(it.extent),
+                it.to.address,
+                it.pattern.as_bytes()
+            ),
+        ),
         Command::Host(it) => ("HOST", format!("{:#x}({:#x})", it.origin[0], it.origin[1])),
         Command::Record(it) => ("EVENT_RECORD", event(it)),
         Command::Wait(it) => ("EVENT_WAIT", event(it)),
-        Command::Allocate(it, bytes) => ("MEM_ALLOC", format!("{bytes} bytes at {:#x}", it.address)),
+        Command::Allocate(it, bytes) => {
+            ("MEM_ALLOC", format!("{bytes} bytes at {:#x}", it.address))
+        }
         Command::Free(it) => ("MEM_FREE", format!("{:#x}", it.address)),
         Command::Child(it) => ("CHILD_GRAPH", format!("graph {:#x}", it.id)),
     };
@@ -33,14 +52,24 @@ fn quoted(text: &str) -> String {
 
 impl Graph {
     /// `details` says which commands show their parameters, and `handles` adds each node's.
-    pub fn write_dot(&self, out: &mut dyn Write, details: &dyn Fn(&Command) -> bool, handles: bool) -> io::Result<()> {
+    pub fn write_dot(
+        &self,
+        out: &mut dyn Write,
+        details: &dyn Fn(&Command) -> bool,
+        handles: bool,
+    ) -> io::Result<()> {
         writeln!(out, "digraph dot {{")?;
         self.write_cluster(out, details, handles)?;
         writeln!(out, "}}")?;
         out.flush()
     }
 
-    fn write_cluster(&self, out: &mut dyn Write, details: &dyn Fn(&Command) -> bool, handles: bool) -> io::Result<()> {
+    fn write_cluster(
+        &self,
+        out: &mut dyn Write,
+        details: &dyn Fn(&Command) -> bool,
+        handles: bool,
+    ) -> io::Result<()> {
         let id = |index| NodeId::new(self.id, index).0;
         writeln!(out, "subgraph cluster_{:x} {{", self.id)?;
         for (index, node) in self.contents().iter() {
@@ -48,7 +77,12 @@ impl Graph {
             let mut lines = vec![index.to_string(), kind];
             lines.extend(details(&node.command).then_some(parameters));
             lines.extend(handles.then(|| format!("{:#x}", id(index))));
-            writeln!(out, "  node_{:x} [shape=box, label={}];", id(index), quoted(&lines.join("\n")))?;
+            writeln!(
+                out,
+                "  node_{:x} [shape=box, label={}];",
+                id(index),
+                quoted(&lines.join("\n"))
+            )?;
             for &dependency in &node.dependencies {
                 writeln!(out, "  node_{:x} -> node_{:x};", id(dependency), id(index))?;
             }

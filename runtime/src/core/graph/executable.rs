@@ -29,7 +29,8 @@ impl Executable {
         let mut user_objects = Vec::new();
         let plan = Plan::new(graph, &mut user_objects)?;
         let memory_claim = graph.claim_memory(None)?;
-        let state = State { plan, user_objects: Arc::new(user_objects), memory_claim, last_launch: None };
+        let state =
+            State { plan, user_objects: Arc::new(user_objects), memory_claim, last_launch: None };
         Ok(Self { runtime, frees_on_launch, state: Mutex::new(state) })
     }
 
@@ -87,7 +88,11 @@ impl Executable {
     }
 
     /// `change` receives the node's command, or `None` for a child graph.
-    pub fn set_command(&self, node: NodeId, change: impl FnOnce(Option<&Command>) -> Result<Command>) -> Result<()> {
+    pub fn set_command(
+        &self,
+        node: NodeId,
+        change: impl FnOnce(Option<&Command>) -> Result<Command>,
+    ) -> Result<()> {
         let mut state = self.state.lock();
         let step = state.plan.step(node).ok_or(ErrorCode::InvalidValue)?;
         let old = if let Action::Run(command) = &step.action { Some(command) } else { None };
@@ -106,7 +111,10 @@ impl Executable {
     pub fn enable(&self, node: NodeId, is_enabled: Option<bool>) -> Result<bool> {
         let mut state = self.state.lock();
         let step = state.plan.step(node).ok_or(ErrorCode::InvalidValue)?;
-        let can_be = matches!(step.action, Action::Run(Command::Launch(_) | Command::Copy(_) | Command::Fill(_)));
+        let can_be = matches!(
+            step.action,
+            Action::Run(Command::Launch(_) | Command::Copy(_) | Command::Fill(_))
+        );
         ensure(can_be, ErrorCode::InvalidValue)?;
         let was_enabled = step.is_enabled;
         step.is_enabled = is_enabled.unwrap_or(was_enabled);

@@ -58,16 +58,24 @@ impl Action {
     }
 
     /// What ROCm and CUDA let an update change.
-    pub fn check_update(&self, new: &Self, runtime: &Runtime) -> std::result::Result<(), RefusalReason> {
+    pub fn check_update(
+        &self,
+        new: &Self,
+        runtime: &Runtime,
+    ) -> std::result::Result<(), RefusalReason> {
         let allow = |condition: bool, reason| if condition { Ok(()) } else { Err(reason) };
         let devices = |transfer: &Transfer| {
-            [transfer.to, transfer.from].map(|side| match runtime.allocations.find(side.address)?.place() {
-                Place::Device(device) => Some(device.ordinal),
-                _ => None,
+            [transfer.to, transfer.from].map(|side| {
+                match runtime.allocations.find(side.address)?.place() {
+                    Place::Device(device) => Some(device.ordinal),
+                    _ => None,
+                }
             })
         };
         match (self, new) {
-            (Self::Child(old), Self::Child(new)) => old.check_update(new, runtime).map_err(|it| it.0),
+            (Self::Child(old), Self::Child(new)) => {
+                old.check_update(new, runtime).map_err(|it| it.0)
+            }
             (Self::Run(Command::Launch(old)), Self::Run(Command::Launch(new))) => {
                 allow(old.device() == new.device(), RefusalReason::Function)
             }
@@ -75,11 +83,15 @@ impl Action {
                 // The old memory may have been freed since, and then says nothing.
                 let is_freed = |side| runtime.allocations.resolve(side, old.extent).is_err();
                 let has_moved = devices(old) != devices(new) && old.extent.bytes() > 0;
-                allow(!has_moved || is_freed(old.to) || is_freed(old.from), RefusalReason::Parameters)
+                allow(
+                    !has_moved || is_freed(old.to) || is_freed(old.from),
+                    RefusalReason::Parameters,
+                )
             }
-            (Self::Run(old), Self::Run(new)) => {
-                allow(std::mem::discriminant(old) == std::mem::discriminant(new), RefusalReason::NodeType)
-            }
+            (Self::Run(old), Self::Run(new)) => allow(
+                std::mem::discriminant(old) == std::mem::discriminant(new),
+                RefusalReason::NodeType,
+            ),
             _ => Err(RefusalReason::NodeType),
         }
     }
@@ -107,7 +119,8 @@ impl Plan {
         let mut steps = Vec::with_capacity(contents.nodes.len());
         while let Some(Reverse(index)) = ready.pop() {
             let node = contents.node(index);
-            let mut dependencies: SmallVec<_> = node.dependencies.iter().filter_map(|&it| positions[it]).collect();
+            let mut dependencies: SmallVec<_> =
+                node.dependencies.iter().filter_map(|&it| positions[it]).collect();
             dependencies.sort_unstable();
             positions[index] = Some(steps.len());
             let action = Action::new(node.command.clone(), user_objects)?;
@@ -118,7 +131,10 @@ impl Plan {
             }
         }
         if unmet.iter().any(|&count| count > 0) {
-            return Err(Error::new(ErrorCode::InvalidValue, "the graph's dependencies form a cycle"));
+            return Err(Error::new(
+                ErrorCode::InvalidValue,
+                "the graph's dependencies form a cycle",
+            ));
         }
         let placements = schedule(steps.iter().map(|step| &step.dependencies[..]));
         Ok(Self { graph: graph.id, steps, placements, positions })
@@ -140,11 +156,16 @@ impl Plan {
             return Err(Refusal(RefusalReason::Topology, None));
         }
         let mut pairs = self.steps.iter().zip(&new.steps);
-        let refusal = |reason, step: &Step| Refusal(reason, Some(NodeId::new(new.graph, step.node)));
-        if let Some((_, step)) = pairs.clone().find(|(old, new)| old.dependencies != new.dependencies) {
+        let refusal =
+            |reason, step: &Step| Refusal(reason, Some(NodeId::new(new.graph, step.node)));
+        if let Some((_, step)) =
+            pairs.clone().find(|(old, new)| old.dependencies != new.dependencies)
+        {
             return Err(refusal(RefusalReason::Topology, step));
         }
-        pairs.try_for_each(|(old, new)| old.action.check_update(&new.action, runtime).map_err(|it| refusal(it, new)))
+        pairs.try_for_each(|(old, new)| {
+            old.action.check_update(&new.action, runtime).map_err(|it| refusal(it, new))
+        })
     }
 
     pub fn update(&mut self, new: Self) {
@@ -152,11 +173,11 @@ impl Plan {
     }
 
     pub fn helpers(&self, stream: &Stream) -> Result<Vec<Arc<Stream>>> {
-let lanes = self.placements.iter().map(|it| it.lane).max().unwrap_or(0);
-(1..=lanes).map(|lane| stream.helper(stream.device, lane)).collect()
-}
+        let lanes = self.placements.iter().map(|it| it.lane).max().unwrap_or(0);
+        (1..=lanes).map(|lane| stream.helper(stream.device, lane)).collect()
+    }
 
-/// Lane 0 is `stream` itself. The others start from it, and it waits for them at the end.
+    /// Lane 0 is `stream` itself. The others start from it, and it waits for them at the end.
     pub fn run(&self, stream: &Stream) -> Result<()> {
         let helpers = self.helpers(stream)?;
         let outcome = self.run_on_lanes(stream, &helpers);
@@ -170,7 +191,9 @@ let lanes = self.placements.iter().map(|it| it.lane).max().unwrap_or(0);
             let lane = placement.lane.checked_sub(1).map_or(stream, |it| &helpers[it]);
             // Any other node comes after the start through its dependencies.
             let start = start.iter().filter(|_| step.dependencies.is_empty());
-            start.chain(placement.waits.iter().map(|it| &marks[it])).try_for_each(|mark| lane.wait_for(mark))?;
+            start
+                .chain(placement.waits.iter().map(|it| &marks[it]))
+                .try_for_each(|mark| lane.wait_for(mark))?;
             match &step.action {
                 Action::Run(command) if step.is_enabled => lane.execute(command)?,
                 Action::Run(_) => {}

@@ -8,9 +8,9 @@ use parking_lot::{Mutex, MutexGuard};
 use smallvec::SmallVec;
 use std::any::Any;
 use std::collections::{HashSet, VecDeque};
-use std::sync::{Arc, Weak};
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, Weak};
 
 /// A node's number within its graph takes this many bits of its id.
 const INDEX_BITS: u32 = 26;
@@ -19,6 +19,7 @@ const REUSE_SEARCH_NODES: usize = 256;
 
 /// The graph's id and the node's number. Neither is ever reused, so the id serves as a handle.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[repr(transparent)]
 pub struct NodeId(pub u64);
 
 impl NodeId {
@@ -42,8 +43,8 @@ pub struct Node {
     pub dependents: SmallVec<[usize; 2]>,
     /// What the C API stores for later queries. A new command clears it.
     pub note: Option<Arc<dyn Any + Send + Sync>>,
-/// The same, but it outlasts commands.
-pub hints: Option<Arc<dyn Any + Send + Sync>>,
+    /// The same, but it outlasts commands.
+    pub hints: Option<Arc<dyn Any + Send + Sync>>,
 }
 
 #[derive(Clone, Default)]
@@ -60,8 +61,8 @@ pub struct Contents {
 
 pub struct Graph {
     pub id: u64,
-    /// The graph that this is a clone of.
-    pub original: Option<u64>,
+    /// The graph that this is a clone of, and how many nodes it had then.
+    pub original: Option<(u64, usize)>,
     contents: Mutex<Contents>,
 }
 
@@ -113,7 +114,7 @@ impl Graph {
         Self::with(None, Contents::default())
     }
 
-    fn with(original: Option<u64>, contents: Contents) -> Arc<Self> {
+    fn with(original: Option<(u64, usize)>, contents: Contents) -> Arc<Self> {
         // The first value is odd enough that a stray small number or pointer names no graph.
         static NEXT_ID: AtomicU64 = AtomicU64::new(0x5_0000_0001);
         Arc::new(Self {
@@ -136,22 +137,25 @@ impl Graph {
                 *child = child.deep_clone()?;
             }
         }
-        Ok(Self::with(Some(self.id), contents))
+        Ok(Self::with(Some((self.id, contents.nodes.len())), contents))
     }
 
     /// Memory nodes have fixed addresses, so only one executable at a time may have them.
-pub(super) fn claim_memory(&self, held: Option<&Arc<()>>) -> Result<Option<Arc<()>>> {
-let mut contents = self.contents();
-if !contents.has_memory_nodes { return Ok(None); }
-let claim = contents.memory_claim.upgrade();
-let is_ours = claim.as_ref().is_none_or(|claim| held.is_some_and(|it| Arc::ptr_eq(it, claim)));
-ensure(is_ours, ErrorCode::NotSupported)?;
-let claim = claim.unwrap_or_default();
-contents.memory_claim = Arc::downgrade(&claim);
-Ok(Some(claim))
-}
+    pub(super) fn claim_memory(&self, held: Option<&Arc<()>>) -> Result<Option<Arc<()>>> {
+        let mut contents = self.contents();
+        if !contents.has_memory_nodes {
+            return Ok(None);
+        }
+        let claim = contents.memory_claim.upgrade();
+        let is_ours =
+            claim.as_ref().is_none_or(|claim| held.is_some_and(|it| Arc::ptr_eq(it, claim)));
+        ensure(is_ours, ErrorCode::NotSupported)?;
+        let claim = claim.unwrap_or_default();
+        contents.memory_claim = Arc::downgrade(&claim);
+        Ok(Some(claim))
+    }
 
-fn index_in(&self, contents: &Contents, node: NodeId) -> Result<usize> {
+    fn index_in(&self, contents: &Contents, node: NodeId) -> Result<usize> {
         let exists = contents.nodes.get(node.index()).is_some_and(Option::is_some);
         ensure(node.graph() == self.id && exists, ErrorCode::InvalidValue).map(|()| node.index())
     }
@@ -209,7 +213,8 @@ fn index_in(&self, contents: &Contents, node: NodeId) -> Result<usize> {
             command,
             dependencies: SmallVec::new(),
             dependents: SmallVec::new(),
-            note: None, hints: None,
+            note: None,
+            hints: None,
         };
         contents.nodes.push(Some(Box::new(node)));
         dependencies.into_iter().for_each(|from| contents.link(from, index));

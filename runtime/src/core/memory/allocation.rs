@@ -36,8 +36,8 @@ pub struct Allocation {
     pub id: u64,
     /// What a copy or fill must come after.
     pub initialised: Option<Mark>,
-/// To be told of each write.
-pub constants: Option<Arc<Constants>>,
+    /// To be told of each write.
+    pub constants: Option<Arc<Constants>>,
     _lease: Option<Lease>,
 }
 
@@ -77,7 +77,17 @@ impl Allocation {
     pub fn new(device: &'static Device, kind: Kind, address: Address, bytes: u64) -> Self {
         static NEXT_ID: AtomicU64 = AtomicU64::new(1);
         let id = NEXT_ID.fetch_add(1, Relaxed);
-        Self { address, bytes, device, kind, flags: 0, id, initialised: None, constants: None, _lease: None }
+        Self {
+            address,
+            bytes,
+            device,
+            kind,
+            flags: 0,
+            id,
+            initialised: None,
+            constants: None,
+            _lease: None,
+        }
     }
 
     pub fn place(&self) -> Place {
@@ -176,8 +186,11 @@ impl Device {
             MemoryKind::Host => Kind::Pinned,
             MemoryKind::Shared => Kind::Managed,
         };
-        let allocation =
-            Allocation { flags, _lease: Some(lease), ..Allocation::new(self, kind, address, bytes) };
+        let allocation = Allocation {
+            flags,
+            _lease: Some(lease),
+            ..Allocation::new(self, kind, address, bytes)
+        };
         self.runtime.allocations.insert(allocation);
         Ok(address)
     }

@@ -15,7 +15,7 @@ pub struct Recipe {
     pub object: Arc<CodeObject>,
     pub kernel: usize,
     pub stack_bytes: u32,
-pub constants_by_value: bool,
+    pub constants_by_value: bool,
     /// As [`Build::fit_threads`].
     pub fit_threads: Option<u32>,
 }
@@ -62,7 +62,8 @@ impl Recipe {
     }
 
     fn key(&self) -> u128 {
-        let Request { object, kernel, target, math, stack_bytes, max_threads, constants_by_value } = self.request();
+        let Request { object, kernel, target, math, stack_bytes, max_threads, constants_by_value } =
+            self.request();
         let driver = &self.device.caps().identity;
         let facts = (
             (
@@ -73,7 +74,9 @@ impl Recipe {
                 math,
                 stack_bytes,
                 max_threads,
-                self.fit_threads, constants_by_value),
+                self.fit_threads,
+                constants_by_value,
+            ),
             (format!("{:?}", driver.api), &driver.platform, &driver.name, &driver.driver_version),
             &self.device.runtime.settings.jit_flags,
         );

@@ -19,7 +19,10 @@ impl Constants {
     pub(super) fn size(object: &CodeObject) -> Option<u64> {
         let variables = object.record().variables.iter().zip(&object.variable_block().offsets);
         let constants = variables.filter(|it| it.0.access == Access::Constant);
-        constants.map(|(variable, offset)| offset + variable.layout.size).max().filter(|&it| it <= MAX_BYTES)
+        constants
+            .map(|(variable, offset)| offset + variable.layout.size)
+            .max()
+            .filter(|&it| it <= MAX_BYTES)
     }
 
     pub(super) fn new(object: &CodeObject, address: Address) -> Option<Self> {
@@ -41,7 +44,8 @@ impl Constants {
 
     pub fn write(&self, to: Address, source: &[u8]) {
         let mut bytes = self.bytes.write();
-        if let Some(rest) = bytes.as_mut().and_then(|it| it.get_mut((to - self.address) as usize..)) {
+        if let Some(rest) = bytes.as_mut().and_then(|it| it.get_mut((to - self.address) as usize..))
+        {
             let size = rest.len().min(source.len());
             rest[..size].copy_from_slice(&source[..size]);
         }

@@ -57,13 +57,13 @@ impl Launch {
     }
 
     pub(in crate::core) fn with_constants_in_memory(&self) -> Result<Self> {
-let program = self.function.program_with(self.device(), false)?;
-let mut arguments = self.arguments.clone();
-arguments.resize(program.interface.block_bytes as usize, 0);
-Ok(Self { function: self.function.clone(), program, shape: self.shape, arguments })
-}
+        let program = self.function.program_with(self.device(), false)?;
+        let mut arguments = self.arguments.clone();
+        arguments.resize(program.interface.block_bytes as usize, 0);
+        Ok(Self { function: self.function.clone(), program, shape: self.shape, arguments })
+    }
 
-pub fn device(&self) -> &'static Device {
+    pub fn device(&self) -> &'static Device {
         self.program.device()
     }
 

@@ -18,6 +18,6 @@ pub use module::{Function, Module, SMALL_MODULE_KERNELS};
 pub use variables::Variables;
 
 pub fn readable_name(mangled: &str) -> String {
-let symbol = cpp_demangle::Symbol::new(mangled).ok().filter(|_| mangled.starts_with("_Z"));
-symbol.and_then(|it| it.demangle().ok()).unwrap_or_else(|| mangled.into())
+    let symbol = cpp_demangle::Symbol::new(mangled).ok().filter(|_| mangled.starts_with("_Z"));
+    symbol.and_then(|it| it.demangle().ok()).unwrap_or_else(|| mangled.into())
 }

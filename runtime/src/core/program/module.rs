@@ -23,8 +23,8 @@ type Lowered = Option<(u32, Result<Arc<Program>>)>;
 
 struct Instance {
     /// For each kernel: with constants behind a pointer, and by value.
-programs: Box<[[RwLock<Lowered>; 2]]>,
-has_constants_for_arguments: bool,
+    programs: Box<[[RwLock<Lowered>; 2]]>,
+    has_constants_for_arguments: bool,
     variables: OnceCell<Arc<Variables>>,
     all_built: OnceCell<Option<Arc<OnceCell<()>>>>,
 }
@@ -64,7 +64,8 @@ impl Module {
     fn instance(&self, device: &Device) -> &Instance {
         self.instances[device.ordinal].get_or_init(|| Instance {
             programs: self.object.record().kernels.iter().map(|_| Default::default()).collect(),
-has_constants_for_arguments: device.wants_constants_by_value() && Constants::size(&self.object).is_some(),
+            has_constants_for_arguments: device.wants_constants_by_value()
+                && Constants::size(&self.object).is_some(),
             variables: OnceCell::new(),
             all_built: OnceCell::new(),
         })
@@ -117,15 +118,21 @@ impl Function {
     #[inline]
     pub fn program(&self, device: &'static Device) -> Result<Arc<Program>> {
         let instance = self.module.instance(device);
-let is_known = |it: &Arc<Variables>| it.constants.as_ref().is_some_and(|it| it.is_known());
-let by_value = instance.has_constants_for_arguments && instance.variables.get().is_none_or(is_known);
-self.program_with(device, by_value)
-}
+        let is_known = |it: &Arc<Variables>| it.constants.as_ref().is_some_and(|it| it.is_known());
+        let by_value =
+            instance.has_constants_for_arguments && instance.variables.get().is_none_or(is_known);
+        self.program_with(device, by_value)
+    }
 
-#[inline]
-pub(in crate::core) fn program_with(&self, device: &'static Device, constants_by_value: bool) -> Result<Arc<Program>> {
-let slot = &self.module.instance(device).programs[self.index][usize::from(constants_by_value)];
-let stack_bytes = device.stack_bytes();
+    #[inline]
+    pub(in crate::core) fn program_with(
+        &self,
+        device: &'static Device,
+        constants_by_value: bool,
+    ) -> Result<Arc<Program>> {
+        let slot =
+            &self.module.instance(device).programs[self.index][usize::from(constants_by_value)];
+        let stack_bytes = device.stack_bytes();
         let current = |lowered: &Lowered| {
             lowered.as_ref().filter(|it| it.0 == stack_bytes).map(|it| it.1.clone())
         };
@@ -135,8 +142,14 @@ let stack_bytes = device.stack_bytes();
         let mut lowered = slot.write();
         current(&lowered).unwrap_or_else(|| {
             let object = self.module.object.clone();
-            let recipe =
-                Recipe { device, object, kernel: self.index, stack_bytes, constants_by_value, fit_threads: None };
+            let recipe = Recipe {
+                device,
+                object,
+                kernel: self.index,
+                stack_bytes,
+                constants_by_value,
+                fit_threads: None,
+            };
             let program = Program::new(recipe, self.module.build_whole_if_small(device));
             lowered.insert((stack_bytes, program)).1.clone()
         })

@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 pub struct Variables {
     pub address: Address,
-pub constants: Option<Arc<Constants>>,
+    pub constants: Option<Arc<Constants>>,
     device: &'static Device,
     object: Arc<CodeObject>,
     initialised: Mark,
@@ -53,11 +53,12 @@ impl Variables {
         };
         let mut allocation = describe();
         let constants = device.wants_constants_by_value().then(|| Constants::new(&object, address));
-let constants = constants.flatten().map(Arc::new);
-allocation.initialised = Some(initialised.clone());
-allocation.constants = constants.clone();
+        let constants = constants.flatten().map(Arc::new);
+        allocation.initialised = Some(initialised.clone());
+        allocation.constants = constants.clone();
         allocations.insert(allocation);
-        let variables = Arc::new(Self { address, constants, device, object, initialised, lease: Some(lease) });
+        let variables =
+            Arc::new(Self { address, constants, device, object, initialised, lease: Some(lease) });
         device.adopt_variables(&variables);
         Ok(variables)
     }
@@ -72,10 +73,10 @@ allocation.constants = constants.clone();
     }
 
     /// Comes before the program gets an address, through which any kernel may then read and
-/// write. It waits for the upload, and for no work of the program's.
+    /// write. It waits for the upload, and for no work of the program's.
     pub fn wait(&self) -> Result<()> {
         self.constants.iter().for_each(|constants| constants.forget(self.address));
-self.initialised.wait()
+        self.initialised.wait()
     }
 
     pub(in crate::core) fn reset(&self) -> Result<()> {

@@ -48,32 +48,35 @@ impl Stream {
         }
         self.flush_if_exposed();
         let finished = must_finish.then(|| self.mark());
-finished.iter().try_for_each(Mark::wait)?;
-// The source holds what was copied if it has just been read, or the copy is complete.
-let is_readable = from.place == Place::Pageable || must_finish && from.place.is_host_accessible();
-if let Some(constants) = self.constants_at(to) {
-if is_readable && extent.is_linear() {
-// SAFETY: the source is mapped, and nothing may write it during the call.
-let source = unsafe { std::slice::from_raw_parts(from.at.address as *const u8, extent.width as usize) };
-constants.write(to.at.address, source);
-} else {
-constants.forget(to.at.address);
-}
-}
-finished.map_or(Ok(()), |mark| self.device.wait_for([mark]))
+        finished.iter().try_for_each(Mark::wait)?;
+        // The source holds what was copied if it has just been read, or the copy is complete.
+        let is_readable =
+            from.place == Place::Pageable || must_finish && from.place.is_host_accessible();
+        if let Some(constants) = self.constants_at(to) {
+            if is_readable && extent.is_linear() {
+                // SAFETY: the source is mapped, and nothing may write it during the call.
+                let source = unsafe {
+                    std::slice::from_raw_parts(from.at.address as *const u8, extent.width as usize)
+                };
+                constants.write(to.at.address, source);
+            } else {
+                constants.forget(to.at.address);
+            }
+        }
+        finished.map_or(Ok(()), |mark| self.device.wait_for([mark]))
     }
 
     /// Pageable memory too is read and written only when the stream gets there, as in a graph.
     pub(super) fn copy_in_order(&self, transfer: Transfer) -> Result<()> {
         let Some((to, from, extent)) = self.prepare(transfer, false)? else { return Ok(()) };
-self.constants_at(to).inspect(|constants| constants.forget(to.at.address));
-self.route(to, from, extent)
-}
+        self.constants_at(to).inspect(|constants| constants.forget(to.at.address));
+        self.route(to, from, extent)
+    }
 
-fn constants_at(&self, side: Side) -> Option<Arc<Constants>> {
-side.place.owner().filter(|it| it.wants_constants_by_value())?;
-self.device.runtime.allocations.find(side.at.address)?.constants.clone()
-}
+    fn constants_at(&self, side: Side) -> Option<Arc<Constants>> {
+        side.place.owner().filter(|it| it.wants_constants_by_value())?;
+        self.device.runtime.allocations.find(side.at.address)?.constants.clone()
+    }
 
     /// `None` where there is nothing to copy.
     fn prepare(
@@ -196,7 +199,7 @@ self.device.runtime.allocations.find(side.at.address)?.constants.clone()
         fill.check_alignment()?;
         let place = self.locate(fill.to, fill.extent)?;
         self.constants_at(Side { at: fill.to, place }).inspect(|it| it.forget(fill.to.address));
-let is_slow_on_driver =
+        let is_slow_on_driver =
             self.device.caps().pageable_access && !self.runs_rows_on_driver(fill.extent);
         match (place, place.sole_accessor()) {
             (Place::Pageable, _) => Err(ErrorCode::InvalidValue.into()),

@@ -30,20 +30,25 @@ impl Stream {
         }
         let dispatch = program.interface.dispatch(&launch.shape, device.caps().compute_units);
         let spills = program.interface.slots.contains(&Slot::SpilledBlock);
-        if program.interface.hidden.is_empty() && !spills && program.interface.constants.is_empty() {
+        if program.interface.hidden.is_empty() && !spills && program.interface.constants.is_empty()
+        {
             return self.sequence.lock().launch(program, &launch.arguments, dispatch);
         }
 
         let mut block = launch.arguments.clone();
-if !program.interface.constants.is_empty() {
-// Behind a host function, the program could change them before the kernel starts.
-let is_prompt = device.closed_gates.load(Relaxed) == 0;
-let constants = launch.function.module.variables(device)?.constants.as_ref().filter(|_| is_prompt);
-if constants.and_then(|it| it.copy_into(&mut block, &program.interface.constants)).is_none() {
-return self.launch(&launch.with_constants_in_memory()?);
-}
-}
-// Held to the end, so that another thread's launch cannot come between a workspace and its user.
+        if !program.interface.constants.is_empty() {
+            // Behind a host function, the program could change them before the kernel starts.
+            let is_prompt = device.closed_gates.load(Relaxed) == 0;
+            let constants =
+                launch.function.module.variables(device)?.constants.as_ref().filter(|_| is_prompt);
+            if constants
+                .and_then(|it| it.copy_into(&mut block, &program.interface.constants))
+                .is_none()
+            {
+                return self.launch(&launch.with_constants_in_memory()?);
+            }
+        }
+        // Held to the end, so that another thread's launch cannot come between a workspace and its user.
         let mut workspaces = self.workspaces.lock();
         program.interface.complete(&mut block, &launch.shape, |hidden| match hidden {
             Hidden::Variables => {

@@ -186,7 +186,7 @@ impl Sequence {
         self.worker()?;
         let (earlier_work, gate) = (self.queue.signal(false)?, self.queue.hold()?);
         let device = self.progress.device;
-device.closed_gates.fetch_add(1, Relaxed);
+        device.closed_gates.fetch_add(1, Relaxed);
         self.worker()?.post(move || {
             let run = AssertUnwindSafe(|| task(earlier_work.wait().map_err(Error::from)));
             if catch_unwind(run).is_err() {
@@ -194,7 +194,7 @@ device.closed_gates.fetch_add(1, Relaxed);
                     .note_failure(Error::new(ErrorCode::LaunchFailure, "a host function panicked"));
             }
             device.closed_gates.fetch_sub(1, Relaxed);
-gate.open();
+            gate.open();
         });
         Ok(())
     }
