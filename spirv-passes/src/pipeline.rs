@@ -89,6 +89,7 @@ fn run_passes(
         }};
     }
     pass!(simplify);
+    pass!(array_alignment);
     let static_shared_bytes = static_shared_bytes(module);
     pass!(bool_params);
     pass!(argument_copies, target);

@@ -3,6 +3,7 @@
 pub(crate) mod address_queries;
 pub(crate) mod ambient;
 pub(crate) mod argument_copies;
+pub(crate) mod array_alignment;
 pub(crate) mod atomics;
 pub(crate) mod bool_params;
 pub(crate) mod compute_config;

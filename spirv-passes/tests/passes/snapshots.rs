@@ -33,6 +33,7 @@ macro_rules! snapshots {
 
 snapshots! {
     simplify: simplify(dead_code(), IntelCpu);
+    array_alignment: array_alignment(lock_step(), NVIDIA);
     bool_params: bool_params(flag(), IntelCpu);
     argument_copies: argument_copies(structs(8), IntelCpu);
     restrict: restrict(restrict_across_barrier(), NVIDIA);
