@@ -13,7 +13,9 @@ pub(crate) fn run(module: &mut Module, math: MathConfig, target: &Target) {
                 *contract &= math.contract;
             }
         }
-        if math.approximate {
+        if target.is_cpu() {
+            function.rewrite(undo_approximation);
+        } else if math.approximate {
             function.rewrite(|b, instruction| approximate(b, instruction, math));
         }
         if target.is_nvidia() {
@@ -24,26 +26,46 @@ pub(crate) fn run(module: &mut Module, math: MathConfig, target: &Target) {
     }
 }
 
+/// Each function, and the driver's approximation of it.
+const APPROXIMATIONS: [(MathOp, MathOp); 11] = [
+    (MathOp::sqrt, MathOp::native_sqrt),
+    (MathOp::rsqrt, MathOp::native_rsqrt),
+    (MathOp::sin, MathOp::native_sin),
+    (MathOp::cos, MathOp::native_cos),
+    (MathOp::tan, MathOp::native_tan),
+    (MathOp::exp, MathOp::native_exp),
+    (MathOp::exp2, MathOp::native_exp2),
+    (MathOp::exp10, MathOp::native_exp10),
+    (MathOp::log, MathOp::native_log),
+    (MathOp::log2, MathOp::native_log2),
+    (MathOp::log10, MathOp::native_log10),
+];
+
 fn approximate(b: &mut Builder, instruction: &Instruction, math: MathConfig) -> Rewrite {
     let native = match instruction.op {
-        _ if instruction.result.is_none_or(|id| b.type_of(id.into()) != Type::F32) => {
-            return Rewrite::Keep;
+        _ if instruction.result.is_none_or(|id| b.type_of(id.into()) != Type::F32) => None,
+        Op::Float { op: FloatOp::Div, .. } if !math.exact_divide_sqrt => {
+            Some(MathOp::native_divide)
         }
-        Op::Float { op: FloatOp::Div, .. } if !math.exact_divide_sqrt => MathOp::native_divide,
-        Op::Math(MathOp::sqrt) if !math.exact_divide_sqrt => MathOp::native_sqrt,
-        Op::Math(MathOp::rsqrt) => MathOp::native_rsqrt,
-        Op::Math(MathOp::sin) => MathOp::native_sin,
-        Op::Math(MathOp::cos) => MathOp::native_cos,
-        Op::Math(MathOp::tan) => MathOp::native_tan,
-        Op::Math(MathOp::exp) => MathOp::native_exp,
-        Op::Math(MathOp::exp2) => MathOp::native_exp2,
-        Op::Math(MathOp::exp10) => MathOp::native_exp10,
-        Op::Math(MathOp::log) => MathOp::native_log,
-        Op::Math(MathOp::log2) => MathOp::native_log2,
-        Op::Math(MathOp::log10) => MathOp::native_log10,
-        _ => return Rewrite::Keep,
+        Op::Math(MathOp::sqrt) if math.exact_divide_sqrt => None,
+        Op::Math(op) => APPROXIMATIONS.iter().find(|it| it.0 == op).map(|it| it.1),
+        _ => None,
     };
-    Rewrite::Replace(b.math(native, &instruction.operands))
+    native.map_or(Rewrite::Keep, |op| Rewrite::Replace(b.math(op, &instruction.operands)))
+}
+
+/// HIP's fast functions are good to a few units in the last place. Intel's CPU runtime gives its
+/// native ones only 12 bits.
+fn undo_approximation(b: &mut Builder, instruction: &Instruction) -> Rewrite {
+    let Op::Math(op) = instruction.op else { return Rewrite::Keep };
+    let operands = &instruction.operands;
+    match APPROXIMATIONS.iter().find(|it| it.1 == op) {
+        Some(&(full, _)) => Rewrite::Replace(b.math(full, operands)),
+        None if op == MathOp::native_divide => {
+            Rewrite::Replace(b.float(FloatOp::Div, operands[0], operands[1]))
+        }
+        None => Rewrite::Keep,
+    }
 }
 
 /// NVIDIA's compiler fuses across statements, but never an instruction that names its rounding.
