@@ -6,11 +6,32 @@ use std::sync::atomic::Ordering::Relaxed;
 
 thread_local! {
     pub static CURRENT_DEVICE: Cell<c_int> = const { Cell::new(0) };
+    pub static DEVICE_WAS_CHOSEN: Cell<bool> = const { Cell::new(false) };
 }
 
 #[inline]
 pub fn current_device() -> Result<&'static Device> {
     runtime()?.device(CURRENT_DEVICE.get())
+}
+
+/// How a thread waits is the driver's choice, so the flags are only kept.
+pub fn set_device_flags(device: &Device, flags: u32) -> Result<()> {
+    let known = hipDeviceScheduleMask | hipDeviceMapHost | hipDeviceLmemResizeToMax;
+    let is_valid = flags & !known == 0 && (flags & hipDeviceScheduleMask).count_ones() <= 1;
+    ensure(is_valid, ErrorCode::InvalidValue)?;
+    device.flags.store(flags & hipDeviceScheduleMask, Relaxed);
+    Ok(())
+}
+
+pub fn reset_device(device: &'static Device) -> Result<()> {
+    super::STREAMS.remove_where(|it| it.device == device).iter().for_each(Stream::destroy);
+    super::EVENTS.remove_where(|it| it.device == device);
+    super::forget_arrays(device);
+    super::forget_textures(device);
+    super::forget_bindings(device);
+    super::forget_peers(device);
+    device.flags.store(0, Relaxed);
+    device.reset()
 }
 
 entry_points!(
@@ -39,6 +60,7 @@ entry_points!(
     fn hipSetDevice(ordinal: c_int) {
         runtime()?.device(ordinal)?;
         CURRENT_DEVICE.set(ordinal);
+        DEVICE_WAS_CHOSEN.set(true);
         Ok(())
     }
 
@@ -46,13 +68,8 @@ entry_points!(
         flags.write(current_device()?.flags.load(Relaxed))
     }
 
-    /// How a thread waits is the driver's choice, so the flags are only kept.
     fn hipSetDeviceFlags(flags: u32) {
-        let known = hipDeviceScheduleMask | hipDeviceMapHost | hipDeviceLmemResizeToMax;
-        let is_valid = flags & !known == 0 && (flags & hipDeviceScheduleMask).count_ones() <= 1;
-        ensure(is_valid, ErrorCode::InvalidValue)?;
-        current_device()?.flags.store(flags & hipDeviceScheduleMask, Relaxed);
-        Ok(())
+        set_device_flags(current_device()?, flags)
     }
 
     fn hipDeviceSynchronize() {
@@ -60,11 +77,7 @@ entry_points!(
     }
 
     fn hipDeviceReset() {
-        let device = current_device()?;
-        super::STREAMS.remove_where(|it| it.device == device).iter().for_each(Stream::destroy);
-        super::EVENTS.remove_where(|it| it.device == device);
-        device.flags.store(0, Relaxed);
-        device.reset()
+        reset_device(current_device()?)
     }
 
     fn hipDeviceGetLimit(value: Out<usize>, limit: hipLimit_t) {

@@ -5,32 +5,68 @@
 #[macro_use]
 pub mod boundary;
 
+mod array;
+mod array_copy;
+mod context;
 mod copy;
 mod device;
 mod error;
 mod event;
+mod function;
 mod handles;
+mod identity;
 mod launch;
+mod library;
+mod managed;
 mod memory;
+mod module;
+mod module_launch;
+mod native;
 mod occupancy;
+mod peer;
+mod per_thread;
+mod pitched;
+mod pointer;
 mod pool;
 mod properties;
 mod registration;
 mod stream;
+mod stream_value;
 mod symbol;
+mod texture;
+mod texture_binding;
+mod texture_settings;
 
+pub use array::*;
+pub use array_copy::*;
+pub use context::*;
 pub use copy::*;
 pub use device::*;
 pub use error::*;
 pub use event::*;
+pub use function::*;
+pub use identity::*;
 pub use launch::*;
+pub use library::*;
+pub use managed::*;
 pub use memory::*;
+pub use module::*;
+pub use module_launch::*;
+pub use native::*;
 pub use occupancy::*;
+pub use peer::*;
+pub use per_thread::*;
+pub use pitched::*;
+pub use pointer::*;
 pub use pool::*;
 pub use properties::*;
 pub use registration::*;
 pub use stream::*;
+pub use stream_value::*;
 pub use symbol::*;
+pub use texture::*;
+pub use texture_binding::*;
+pub use texture_settings::*;
 
 /// What nearly every chapter uses.
 mod prelude {

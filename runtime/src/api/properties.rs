@@ -2,6 +2,7 @@
 
 use super::prelude::*;
 use crate::core::MAX_GRID;
+use crate::core::image::{MAX_ROW, MAX_SIDE};
 use spirv_passes::Driver;
 
 /// Where kernels have no clock of their own, they read the host's nanoseconds.
@@ -46,6 +47,7 @@ pub fn properties(device: &Device) -> hipDeviceProp_t {
     });
     let missing =
         arch::hasDynamicParallelism | if caps.target.double { 0 } else { arch::hasDoubles };
+    let side = clamped(MAX_SIDE);
     hipDeviceProp_t {
         name: c_text(&identity.name),
         uuid: hipUUID { bytes: uuid.map(|byte| byte as c_char) },
@@ -95,6 +97,31 @@ pub fn properties(device: &Device) -> hipDeviceProp_t {
         pageableMemoryAccessUsesHostPageTables: caps.pageable_access.into(),
         hostNativeAtomicSupported: caps.pageable_access.into(),
         isLargeBar: caps.pageable_access.into(),
+        maxTexture1D: side,
+        maxTexture1DMipmap: side,
+        maxTexture1DLinear: clamped(MAX_ROW),
+        maxTexture2D: [side; 2],
+        maxTexture2DMipmap: [side; 2],
+        maxTexture2DLinear: [side, side, c_int::MAX],
+        maxTexture2DGather: [side; 2],
+        maxTexture3D: [side; 3],
+        maxTexture3DAlt: [side; 3],
+        maxTextureCubemap: side,
+        maxTexture1DLayered: [side; 2],
+        maxTexture2DLayered: [side; 3],
+        maxTextureCubemapLayered: [side; 2],
+        maxSurface1D: side,
+        maxSurface2D: [side; 2],
+        maxSurface3D: [side; 3],
+        maxSurface1DLayered: [side; 2],
+        maxSurface2DLayered: [side; 3],
+        maxSurfaceCubemap: side,
+        maxSurfaceCubemapLayered: [side; 2],
+        hostRegisterSupported: 1,
+        hostRegisterReadOnlySupported: 1,
+        canUseHostPointerForRegisteredMem: caps.pageable_access.into(),
+        concurrentManagedAccess: caps.pageable_access.into(),
+        directManagedMemAccessFromHost: caps.pageable_access.into(),
         ..Default::default()
     }
 }
@@ -158,6 +185,12 @@ pub fn attribute(device: &Device, attribute: hipDeviceAttribute_t) -> Result<c_i
         A::HostRegisterSupported => it.hostRegisterSupported,
         A::ClockInstructionRate => it.clockInstructionRate,
         A::IsLargeBar => it.isLargeBar,
+        A::CanUseStreamWaitValue | A::ImageSupport => 1,
+        A::MaxTexture1DLinear => it.maxTexture1DLinear,
+        // Every other limit of a texture or surface.
+        _ if (A::MaxSurface1D.0..=A::MaxTextureCubemapLayered.0).contains(&attribute.0) => {
+            it.maxTexture1D
+        }
         A::WallClockRate => NANOSECOND_CLOCK_KHZ,
         // A feature that is absent, or a figure that no driver gives.
         _ if attribute.is_known() => 0,

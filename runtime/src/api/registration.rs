@@ -6,7 +6,6 @@ use crate::core::program::{Function, Module, SMALL_MODULE_KERNELS};
 use crate::core::{drain_at_exit, started_runtime};
 use once_cell::sync::OnceCell;
 use parking_lot::RwLock;
-use spirv_passes::CodeObject;
 use std::collections::BTreeMap;
 use std::ffi::CStr;
 
@@ -43,19 +42,8 @@ static VARIABLES: Symbols = RwLock::new(BTreeMap::new());
 
 impl FatBinary {
     pub fn module(&self) -> Result<&Arc<Module>> {
-        let runtime = runtime()?;
-        let load = || {
-            ensure(self.bundle != 0, ErrorCode::InvalidImage)?;
-            let read = |offset: u64, size: u64| {
-                let start = (self.bundle as u64).checked_add(offset)?;
-                let is_mapped = crate::core::memory::is_mapped(start, start.checked_add(size)?);
-                // SAFETY: the range is mapped, and is part of a library that is loaded.
-                is_mapped.then(|| unsafe {
-                    std::slice::from_raw_parts(start as *const u8, size as usize)
-                })
-            };
-            Ok(Module::load(runtime, CodeObject::parse_with(read)?))
-        };
+        runtime()?;
+        let load = || super::load_from_memory(self.bundle);
         self.module.get_or_init(load).as_ref().map_err(Error::clone)
     }
 }

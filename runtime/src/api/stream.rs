@@ -39,6 +39,7 @@ fn thread_stream(device: &'static Device) -> Result<Arc<Stream>> {
 #[inline]
 pub fn stream(handle: hipStream_t) -> Result<Arc<Stream>> {
     match handle {
+        hipStream_t::NULL if super::IS_PER_THREAD_CALL.get() => thread_stream(current_device()?),
         hipStream_t::NULL | hipStreamLegacy => current_device()?.null_stream().cloned(),
         hipStreamPerThread => thread_stream(current_device()?),
         _ => runtime().and(STREAMS.get(handle).ok_or(ErrorCode::InvalidHandle.into())),

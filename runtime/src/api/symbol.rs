@@ -1,13 +1,15 @@
 //! Device variables, named by their stand-ins on the host.
 
 use super::prelude::*;
-use super::{Order, SYNCHRONOUS, linear_transfer, registered_variable};
+use super::{Order, SYNCHRONOUS, linear_transfer, managed_variable, registered_variable};
 use crate::core::Transfer;
 
 /// The variable's address and size on the current device.
 fn locate(symbol: *const c_void) -> Result<(Address, u64)> {
-    let (module, index) = registered_variable(symbol)?;
-    module.variable(index, current_device()?)
+    match registered_variable(symbol) {
+        Ok((module, index)) => module.variable(index, current_device()?),
+        Err(error) => managed_variable(symbol).ok_or(error),
+    }
 }
 
 fn part(symbol: *const c_void, offset: usize, bytes: usize) -> Result<*mut c_void> {
@@ -45,10 +47,9 @@ pub fn from_symbol(
 
 entry_points!(
     fn hipGetSymbolAddress(address: Out<*mut c_void>, symbol: *const c_void) {
-        address.write_with(|| {
-            // Any kernel may be given the address, so no later wait can be placed.
-            registered_variable(symbol)?.0.variables(current_device()?)?.wait()?;
-            Ok(locate(symbol)?.0 as _)
+        address.write_with(|| match registered_variable(symbol) {
+            Ok((module, index)) => Ok(module.expose_variable(index, current_device()?)?.0 as _),
+            Err(_) => Ok(locate(symbol)?.0 as _),
         })
     }
 

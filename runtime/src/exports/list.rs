@@ -170,6 +170,9 @@ exports! {
     "hip_6.3" {
         hipGraphExecGetFlags hipGraphNodeSetParams
     }
+    "rosehip_1" {
+        rosehipStreamGetNativeHandles
+    }
 }
 
 // Programs from before ROCm 5 link to these two by their C++ names.

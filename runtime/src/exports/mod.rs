@@ -8,19 +8,47 @@
 use std::ffi::c_void;
 
 use crate::abi::{ErrorCode, hipError_t};
+use crate::api::boundary;
+use crate::core::Error;
 
 /// One exported function.
 pub struct Export {
     pub name: &'static str,
-    pub node: &'static str,
     pub address: *const c_void,
+    #[cfg(test)]
+    pub node: &'static str,
     /// The Rust path of the function behind the symbol.
+    #[cfg(test)]
     pub path: &'static str,
 }
 
-fn not_supported(name: &str) -> hipError_t {
-    tracing::warn!("{name} is not supported");
-    ErrorCode::NotSupported.into()
+pub fn find(name: &str) -> Option<*const c_void> {
+    list::all().into_iter().find(|it| it.name == name).map(|it| it.address)
+}
+
+fn not_supported(name: &'static str) -> hipError_t {
+    boundary::start_logging();
+    let cause = format_args!("Rosehip does not support {name}");
+    boundary::guard(name, || Err(Error::new(ErrorCode::NotSupported, cause)))
+}
+
+/// Stand-ins for functions whose callers do not expect a status.
+mod without_status {
+    use crate::api::boundary::Out;
+    use std::ffi::c_char;
+
+    pub extern "C" fn hipApiName() -> *const c_char {
+        super::not_supported("hipApiName");
+        c"unknown".as_ptr()
+    }
+
+    pub use hipApiName as hipGetCmdName;
+
+    pub unsafe extern "C" fn __hipGetPCH(header: Out<*const c_char>, size: Out<u32>) {
+        super::not_supported("__hipGetPCH");
+        header.write_optional(std::ptr::null());
+        size.write_optional(0);
+    }
 }
 
 #[cfg(target_arch = "x86_64")]
@@ -43,7 +71,7 @@ macro_rules! export {
     ($symbol:ident, $node:literal, $function:ident) => {
         const _: () = {
             #[allow(unused_imports)]
-            use crate::api::*;
+            use crate::{api::*, exports::without_status::*};
 
             #[unsafe(naked)]
             #[unsafe(export_name = stringify!($symbol))]
@@ -70,15 +98,15 @@ macro_rules! exports {
         )*)*
 
         /// Every function of the list.
-        #[allow(dead_code)]
         pub fn all() -> Vec<super::Export> {
-            #[allow(unused_imports)]
-            use crate::api::*;
+            use crate::{api::*, exports::without_status::*};
 
             vec![$($(super::Export {
                 name: stringify!($name),
-                node: $node,
                 address: $name as *const _,
+                #[cfg(test)]
+                node: $node,
+                #[cfg(test)]
                 path: std::any::type_name_of_val(&$name),
             },)*)*]
         }
@@ -86,3 +114,5 @@ macro_rules! exports {
 }
 
 mod list;
+#[cfg(test)]
+mod tests;

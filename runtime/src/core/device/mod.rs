@@ -100,6 +100,11 @@ impl Device {
         &self.caps
     }
 
+    /// Each device has a driver context of its own, so only CPUs reach each other's memory.
+    pub fn shares_memory_with(&self, other: &Self) -> bool {
+        self == other || self.caps.pageable_access && other.caps.pageable_access
+    }
+
     pub fn max_block_threads(&self) -> u32 {
         self.caps.max_group_threads.min(MAX_BLOCK_THREADS)
     }

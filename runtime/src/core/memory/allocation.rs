@@ -1,6 +1,6 @@
 //! The allocations that a program sees, found by any address inside them.
 
-use super::{GraphMemory, Lease, Pool};
+use super::{Advice, GraphMemory, Lease, Pool};
 use crate::abi::ErrorCode;
 use crate::core::program::Constants;
 use crate::core::{Device, Mark, Result, ensure};
@@ -16,6 +16,8 @@ pub enum Kind {
     Device,
     Pinned,
     Managed,
+    /// A `__managed__` variable, which its module owns.
+    ManagedVariable,
     /// The program's own host memory. Copies treat it as pinned, but only a CPU's kernels reach it.
     Registered,
     /// Device memory that the runtime owns: a module's variable, or the device's heap.
@@ -39,6 +41,7 @@ pub struct Allocation {
     /// To be told of each write.
     pub constants: Option<Arc<Constants>>,
     _lease: Option<Lease>,
+    pub advice: Advice,
 }
 
 /// Where a range lies, as far as a copy cares.
@@ -87,14 +90,27 @@ impl Allocation {
             initialised: None,
             constants: None,
             _lease: None,
+            advice: Advice::default(),
         }
     }
 
     pub fn place(&self) -> Place {
         match self.kind {
-            Kind::Pinned | Kind::Managed => Place::Pinned(self.device),
+            Kind::Pinned | Kind::Managed | Kind::ManagedVariable => Place::Pinned(self.device),
             Kind::Registered => Place::Registered,
             _ => Place::Device(self.device),
+        }
+    }
+
+    pub fn is_managed(&self) -> bool {
+        matches!(self.kind, Kind::Managed | Kind::ManagedVariable)
+    }
+
+    /// Whether the kernels of `device` can use it.
+    pub fn is_reached_by(&self, device: &Device) -> bool {
+        match self.kind {
+            Kind::Registered => device.caps().pageable_access,
+            _ => device.shares_memory_with(self.device),
         }
     }
 
@@ -212,7 +228,7 @@ impl crate::core::Runtime {
     /// Frees an allocation that no queued work uses.
     pub fn release(&self, allocation: &Allocation) -> Result<()> {
         match &allocation.kind {
-            Kind::Internal => Err(ErrorCode::InvalidValue.into()),
+            Kind::Internal | Kind::ManagedVariable => Err(ErrorCode::InvalidValue.into()),
             Kind::Graph(memory) => memory.upgrade().ok_or(ErrorCode::InvalidValue)?.end_use(),
             kind => {
                 let is_same = |it: &Allocation| it.id == allocation.id;

@@ -1,11 +1,13 @@
 //! Memory: driver blocks, the ranges leased from them, and the allocations that programs see.
 
+mod advice;
 mod allocation;
 mod free_list;
 mod graph_memory;
 mod heap;
 mod pool;
 
+pub use advice::{Advice, Topic};
 pub use allocation::{AddressMap, Allocation, Kind, Place, is_mapped};
 pub use graph_memory::{GraphMemory, Usage};
 pub(super) use heap::Heap;

@@ -25,9 +25,9 @@ impl Constants {
             .filter(|&it| it <= MAX_BYTES)
     }
 
-    pub(super) fn new(object: &CodeObject, address: Address) -> Option<Self> {
+    /// `bytes` is what the block starts with.
+    pub(super) fn new(object: &CodeObject, address: Address, mut bytes: Vec<u8>) -> Option<Self> {
         let size = Self::size(object)?;
-        let mut bytes = object.variable_image(address);
         bytes.resize(size as usize, 0);
         bytes.shrink_to_fit();
         Some(Self { address, bytes: RwLock::new(Some(bytes)) })

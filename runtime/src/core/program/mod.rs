@@ -6,6 +6,7 @@ mod compile;
 mod constants;
 mod kernel;
 mod launch;
+mod managed;
 mod module;
 mod variables;
 
@@ -14,7 +15,7 @@ pub(super) use cache::Cache;
 pub use constants::Constants;
 pub use kernel::{Program, SERIAL_UNIT_BLOCKS, SERIAL_UNIT_THREADS};
 pub use launch::{ArgumentBlock, Launch};
-pub use module::{Function, Module, SMALL_MODULE_KERNELS};
+pub use module::{Function, Module, Preferences, SMALL_MODULE_KERNELS};
 pub use variables::Variables;
 
 pub fn readable_name(mangled: &str) -> String {

@@ -1,12 +1,14 @@
 //! A loaded code object. Nothing is done for a device or a kernel until it is used.
 
 use super::compile::Recipe;
+use super::managed::ManagedVariables;
 use super::{Constants, Program, Variables};
 use crate::core::{Device, Result, Runtime};
 use crate::hal::Address;
 use once_cell::sync::OnceCell;
-use parking_lot::RwLock;
+use parking_lot::{Mutex, RwLock};
 use spirv_passes::CodeObject;
+use std::collections::HashMap;
 use std::sync::Arc;
 
 /// See [`Module::build_whole_if_small`].
@@ -16,6 +18,16 @@ pub struct Module {
     pub object: Arc<CodeObject>,
     /// Indexed by device.
     instances: Box<[OnceCell<Instance>]>,
+    managed: Arc<ManagedVariables>,
+    /// By the kernel's index.
+    preferences: Mutex<HashMap<usize, Preferences>>,
+}
+
+/// What `hipFuncSetAttribute` was told. As in ROCm, it reads back and limits no launch.
+#[derive(Clone, Copy, Default)]
+pub struct Preferences {
+    pub dynamic_shared_bytes: Option<u32>,
+    pub shared_percentage: Option<i32>,
 }
 
 /// With the stack size that it was lowered for.
@@ -41,7 +53,12 @@ pub struct Function {
 impl Module {
     pub fn load(runtime: &Runtime, object: CodeObject) -> Arc<Self> {
         let instances = runtime.devices().iter().map(|_| OnceCell::new()).collect();
-        Arc::new(Self { object: Arc::new(object), instances })
+        Arc::new(Self {
+            object: Arc::new(object),
+            instances,
+            managed: Arc::default(),
+            preferences: Mutex::default(),
+        })
     }
 
     pub fn function(self: &Arc<Self>, name: &str) -> Option<Function> {
@@ -54,10 +71,19 @@ impl Module {
     }
 
     /// A variable's address and size. Copies and fills come after its initialisation by
-    /// themselves; call [`Variables::wait`] before the program gets the address.
+    /// themselves; the program gets the address from [`Self::expose_variable`].
     pub fn variable(&self, index: usize, device: &'static Device) -> Result<(Address, u64)> {
         let address = self.variables(device)?.address + self.object.variable_block().offsets[index];
-        Ok((address, self.object.record().variables[index].layout.size))
+        Ok(self
+            .managed
+            .find(index)
+            .unwrap_or((address, self.object.record().variables[index].layout.size)))
+    }
+
+    /// Any kernel may be given the address, so no later wait for the upload can be placed.
+    pub fn expose_variable(&self, index: usize, device: &'static Device) -> Result<(Address, u64)> {
+        self.variables(device)?.wait()?;
+        self.variable(index, device)
     }
 
     #[inline]
@@ -74,7 +100,7 @@ impl Module {
     pub fn variables(&self, device: &'static Device) -> Result<&Arc<Variables>> {
         self.instance(device)
             .variables
-            .get_or_try_init(|| Variables::new(device, self.object.clone()))
+            .get_or_try_init(|| Variables::new(device, self.object.clone(), self.managed.clone()))
     }
 
     /// Where a build waits for running kernels, a kernel's first launch could not overlap them. So
@@ -110,6 +136,10 @@ impl Module {
 }
 
 impl Function {
+    pub fn with_preferences<T>(&self, use_them: impl FnOnce(&mut Preferences) -> T) -> T {
+        use_them(self.module.preferences.lock().entry(self.index).or_default())
+    }
+
     pub fn record(&self) -> &spirv_passes::Kernel {
         &self.module.object.record().kernels[self.index]
     }

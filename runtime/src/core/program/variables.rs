@@ -2,6 +2,7 @@
 //! any other stream waits for that on the device.
 
 use super::Constants;
+use super::managed::ManagedVariables;
 use crate::core::memory::{ALIGNMENT, Allocation, Kind, Lease};
 use crate::core::{Command, Device, Fill, Mark, Result, Stream, Transfer};
 use crate::hal::{Address, MemoryKind, Pattern};
@@ -13,29 +14,38 @@ pub struct Variables {
     pub constants: Option<Arc<Constants>>,
     device: &'static Device,
     object: Arc<CodeObject>,
+    managed: Arc<ManagedVariables>,
     initialised: Mark,
     lease: Option<Lease>,
 }
 
-fn upload(device: &'static Device, object: &CodeObject, address: Address) -> Result<Mark> {
+/// Gives what it uploads too.
+fn upload(
+    device: &'static Device,
+    object: &CodeObject,
+    managed: &ManagedVariables,
+    address: Address,
+) -> Result<(Mark, Vec<u8>)> {
     let (uploads, block) = (device.upload_stream()?, object.variable_block());
-    let image = object.variable_image(address);
-    let zeros = block.layout.size - block.image_bytes;
+    let mut image = object.variable_image(address);
+    managed.link(device, object, &mut image)?;
+    let image_bytes = image.len() as u64;
+    let zeros = block.layout.size - image_bytes;
     uploads.submit(Command::Copy(Transfer::linear(
         address,
         image.as_ptr() as Address,
-        block.image_bytes,
+        image_bytes,
     )))?;
-    uploads.submit(Command::Fill(Fill::linear(
-        address + block.image_bytes,
-        Pattern::byte(0),
-        zeros,
-    )))?;
-    Ok(uploads.mark())
+    uploads.submit(Command::Fill(Fill::linear(address + image_bytes, Pattern::byte(0), zeros)))?;
+    Ok((uploads.mark(), image))
 }
 
 impl Variables {
-    pub(super) fn new(device: &'static Device, object: Arc<CodeObject>) -> Result<Arc<Self>> {
+    pub(super) fn new(
+        device: &'static Device,
+        object: Arc<CodeObject>,
+        managed: Arc<ManagedVariables>,
+    ) -> Result<Arc<Self>> {
         let (layout, allocations) = (object.variable_block().layout, &device.runtime.allocations);
         let bytes = layout.size.max(1);
         let lease = device
@@ -43,8 +53,8 @@ impl Variables {
         let address = lease.address.next_multiple_of(layout.align.into());
         let describe = || Allocation::new(device, Kind::Internal, address, bytes);
         allocations.insert(describe());
-        let initialised = match upload(device, &object, address) {
-            Ok(mark) => mark,
+        let (initialised, image) = match upload(device, &object, &managed, address) {
+            Ok(uploaded) => uploaded,
             Err(error) => {
                 allocations.remove(address, |_| true);
                 device.retire(lease);
@@ -52,13 +62,21 @@ impl Variables {
             }
         };
         let mut allocation = describe();
-        let constants = device.wants_constants_by_value().then(|| Constants::new(&object, address));
+        let constants =
+            device.wants_constants_by_value().then(|| Constants::new(&object, address, image));
         let constants = constants.flatten().map(Arc::new);
         allocation.initialised = Some(initialised.clone());
         allocation.constants = constants.clone();
         allocations.insert(allocation);
-        let variables =
-            Arc::new(Self { address, constants, device, object, initialised, lease: Some(lease) });
+        let variables = Arc::new(Self {
+            address,
+            constants,
+            device,
+            object,
+            managed,
+            initialised,
+            lease: Some(lease),
+        });
         device.adopt_variables(&variables);
         Ok(variables)
     }
@@ -80,7 +98,7 @@ impl Variables {
     }
 
     pub(in crate::core) fn reset(&self) -> Result<()> {
-        upload(self.device, &self.object, self.address)?.wait()
+        upload(self.device, &self.object, &self.managed, self.address)?.0.wait()
     }
 }
 

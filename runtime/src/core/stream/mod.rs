@@ -4,9 +4,11 @@ mod copy;
 mod launch;
 mod order;
 mod sequence;
+mod value;
 mod worker;
 
 pub use copy::Completion;
+pub use value::Word;
 pub(super) use worker::served_by_this_thread;
 
 use super::capture::Membership;

@@ -1,0 +1,178 @@
+//! Managed memory, its variables, and advice on where it should lie.
+
+use super::prelude::*;
+use super::{BINARIES, allocate};
+use crate::core::memory::{Allocation, Kind, Topic};
+use crate::hal::MemoryKind;
+use std::ops::Range;
+
+struct Span {
+    /// `None` for pageable memory.
+    allocation: Option<Arc<Allocation>>,
+    range: Range<Address>,
+}
+
+impl Span {
+    /// Pageable memory counts as managed where kernels can reach it.
+    fn new(start: *const c_void, bytes: usize) -> Result<Self> {
+        let (start, device) = (start as Address, current_device()?);
+        let range = start..start.saturating_add(bytes as u64);
+        let allocation = device.runtime.allocations.find(start);
+        let fits =
+            allocation.as_ref().map_or(device.caps().pageable_access, |it| range.end <= it.end());
+        ensure(start != 0 && !range.is_empty() && fits, ErrorCode::InvalidValue)?;
+        Ok(Self { allocation, range })
+    }
+
+    fn set(&self, topic: Topic, value: Option<c_int>) {
+        if let Some(allocation) = &self.allocation {
+            allocation.advice.set(topic, self.range.clone(), value);
+        }
+    }
+
+    fn write_attribute(
+        &self,
+        out: Out<c_int>,
+        bytes: usize,
+        name: hipMemRangeAttribute,
+    ) -> Result<()> {
+        let allocation = self.allocation.as_ref().filter(|it| it.is_managed());
+        let advice = &allocation.ok_or(ErrorCode::InvalidValue)?.advice;
+        let get = |topic| advice.get(topic, &self.range);
+        let is_list =
+            name == hipMemRangeAttribute::AccessedBy && bytes > 0 && bytes.is_multiple_of(4);
+        ensure(is_list || bytes == size_of::<c_int>(), ErrorCode::InvalidValue)?;
+        match name {
+            hipMemRangeAttribute::ReadMostly => out.write(get(Topic::ReadMostly).unwrap_or(0)),
+            hipMemRangeAttribute::PreferredLocation => {
+                out.write(get(Topic::PreferredLocation).unwrap_or(hipInvalidDeviceId))
+            }
+            hipMemRangeAttribute::LastPrefetchLocation => {
+                out.write(get(Topic::LastPrefetch).unwrap_or(hipInvalidDeviceId))
+            }
+            hipMemRangeAttribute::CoherencyMode => out.write(
+                match get(Topic::CoarseGrain) {
+                    Some(_) => hipMemRangeCoherencyMode::CoarseGrain,
+                    None if advice.touches(Topic::CoarseGrain, &self.range) => {
+                        hipMemRangeCoherencyMode::Indeterminate
+                    }
+                    None => hipMemRangeCoherencyMode::FineGrain,
+                }
+                .0 as c_int,
+            ),
+            hipMemRangeAttribute::AccessedBy => {
+                let locations = (0..runtime()?.devices().len() as c_int).chain([hipCpuDeviceId]);
+                let mut users = locations.filter(|&it| get(Topic::AccessedBy(it)).is_some());
+                (0..bytes / 4).try_for_each(|index| {
+                    out.at(index).write(users.next().unwrap_or(hipInvalidDeviceId))
+                })
+            }
+            _ => Err(ErrorCode::InvalidValue.into()),
+        }
+    }
+}
+
+fn location(ordinal: c_int) -> Result<c_int> {
+    if ordinal != hipCpuDeviceId {
+        runtime()?.device(ordinal)?;
+    }
+    Ok(ordinal)
+}
+
+/// The managed variable at this address, with its size: that is all that its name gives the host.
+pub(super) fn managed_variable(symbol: *const c_void) -> Option<(Address, u64)> {
+    let found = runtime().ok()?.allocations.find(symbol as Address)?;
+    let is_variable =
+        matches!(found.kind, Kind::ManagedVariable) && found.address == symbol as Address;
+    is_variable.then_some((found.address, found.bytes))
+}
+
+/// Host code reads through `pointer` with no HIP call before, so the runtime starts here. If it
+/// cannot, the host keeps the variable to itself, and HIP's calls report the cause.
+pub unsafe extern "C" fn __hipRegisterManagedVar(
+    binary: usize,
+    pointer: Out<*mut c_void>,
+    first_value: *mut c_void,
+    name: In<c_char>,
+) {
+    super::boundary::start_logging();
+    pointer.write_optional(first_value);
+    super::boundary::guard("__managed__", || {
+        let binary = BINARIES.get(binary).ok_or(ErrorCode::InvalidHandle)?;
+        let module = binary.module()?;
+        let index = module.find_variable(&name.text()?.to_string_lossy());
+        let (address, _) =
+            module.variable(index.ok_or(ErrorCode::InvalidSymbol)?, runtime()?.device(0)?)?;
+        pointer.write(address as _)
+    });
+}
+
+entry_points!(
+    fn hipMallocManaged(out: Out<*mut c_void>, bytes: usize, flags: u32) {
+        ensure(
+            bytes > 0 && matches!(flags, hipMemAttachGlobal | hipMemAttachHost),
+            ErrorCode::InvalidValue,
+        )?;
+        allocate(out, MemoryKind::Shared, bytes, flags)
+    }
+
+    fn hipMemPrefetchAsync(start: *const c_void, bytes: usize, ordinal: c_int, on: hipStream_t) {
+        let span = Span::new(start, bytes)?;
+        stream(on)?;
+        span.set(Topic::LastPrefetch, Some(location(ordinal)?));
+        Ok(())
+    }
+
+    fn hipMemAdvise(start: *const c_void, bytes: usize, advice: hipMemoryAdvise, ordinal: c_int) {
+        use hipMemoryAdvise as A;
+        let (topic, value) = match advice {
+            A::SetReadMostly => (Topic::ReadMostly, Some(1)),
+            A::UnsetReadMostly => (Topic::ReadMostly, None),
+            A::SetPreferredLocation => (Topic::PreferredLocation, Some(location(ordinal)?)),
+            A::UnsetPreferredLocation => (Topic::PreferredLocation, None),
+            A::SetAccessedBy => (Topic::AccessedBy(location(ordinal)?), Some(1)),
+            A::UnsetAccessedBy => (Topic::AccessedBy(location(ordinal)?), None),
+            A::SetCoarseGrain => (Topic::CoarseGrain, Some(1)),
+            A::UnsetCoarseGrain => (Topic::CoarseGrain, None),
+            _ => return Err(ErrorCode::InvalidValue.into()),
+        };
+        Span::new(start, bytes).map(|span| span.set(topic, value))
+    }
+
+    fn hipMemRangeGetAttribute(
+        out: Out<c_int>,
+        out_bytes: usize,
+        name: hipMemRangeAttribute,
+        start: *const c_void,
+        bytes: usize,
+    ) {
+        Span::new(start, bytes)?.write_attribute(out, out_bytes, name)
+    }
+
+    fn hipMemRangeGetAttributes(
+        outs: In<Out<c_int>>,
+        out_bytes: In<usize>,
+        names: In<hipMemRangeAttribute>,
+        count: usize,
+        start: *const c_void,
+        bytes: usize,
+    ) {
+        ensure(count > 0, ErrorCode::InvalidValue)?;
+        let span = Span::new(start, bytes)?;
+        let mut asked =
+            outs.slice(count)?.iter().zip(out_bytes.slice(count)?).zip(names.slice(count)?);
+        asked.try_for_each(|((&out, &bytes), &name)| span.write_attribute(out, bytes, name))
+    }
+
+    /// Every stream and the host can always reach managed memory, so there is nothing to change.
+    fn hipStreamAttachMemAsync(on: hipStream_t, start: *const c_void, bytes: usize, flags: u32) {
+        stream(on)?;
+        let is_single = flags == hipMemAttachSingle && !on.is_null();
+        let is_whole = Span::new(start, bytes.max(1))?
+            .allocation
+            .map_or(bytes > 0, |it| it.is_managed() && (bytes == 0 || bytes as u64 == it.bytes));
+        let is_valid =
+            is_whole && (is_single || matches!(flags, hipMemAttachGlobal | hipMemAttachHost));
+        ensure(is_valid, ErrorCode::InvalidValue)
+    }
+);

@@ -1,0 +1,30 @@
+//! The driver's objects behind a stream: `hip/rosehip_native.h`.
+
+use super::prelude::*;
+use crate::hal::{Api, NativeHandles};
+
+#[repr(C)]
+pub struct Handles {
+    backend: u32,
+    platform: usize,
+    device: usize,
+    context: usize,
+    queue: usize,
+}
+
+entry_points!(
+    fn rosehipStreamGetNativeHandles(handle: hipStream_t, out: Out<Handles>) {
+        out.write_with(|| {
+            let stream = stream(handle)?;
+            stream.refuse_capture()?;
+            // This puts the null stream's order in the queue, which the program's work cannot ask for.
+            stream.submit(Command::Empty)?;
+            let backend = match stream.device.caps().identity.api {
+                Api::OpenCl => 1,
+                Api::LevelZero => 2,
+            };
+            let NativeHandles { platform, device, context, queue } = stream.native_handles();
+            Ok(Handles { backend, platform, device, context, queue })
+        })
+    }
+);

@@ -1,0 +1,108 @@
+//! Copies between devices, and their access to each other's memory.
+
+use super::prelude::*;
+use super::{Order, SYNCHRONOUS, device_of, linear_transfer};
+use crate::core::Transfer;
+use parking_lot::Mutex;
+use std::collections::BTreeSet;
+
+/// The ordinals of each device and of a peer that it has enabled.
+static ENABLED: Mutex<BTreeSet<[usize; 2]>> = Mutex::new(BTreeSet::new());
+
+fn can_access(device: &Device, peer: &Device) -> bool {
+    device != peer && device.shares_memory_with(peer)
+}
+
+fn pair_with(peer: &Device) -> Result<[usize; 2]> {
+    let device = current_device()?;
+    ensure(can_access(device, peer), ErrorCode::InvalidDevice)?;
+    Ok([device.ordinal, peer.ordinal])
+}
+
+fn enable(peer: &Device, flags: u32) -> Result<()> {
+    ensure(flags == 0, ErrorCode::InvalidValue)?;
+    ensure(ENABLED.lock().insert(pair_with(peer)?), ErrorCode::PeerAccessAlreadyEnabled)
+}
+
+fn disable(peer: &Device) -> Result<()> {
+    ensure(ENABLED.lock().remove(&pair_with(peer)?), ErrorCode::PeerAccessNotEnabled)
+}
+
+pub(super) fn forget_peers(device: &Device) {
+    ENABLED.lock().retain(|pair| !pair.contains(&device.ordinal));
+}
+
+/// The addresses tell the devices, so the ordinals are only checked.
+fn peer_transfer(
+    to: *mut c_void,
+    from: *const c_void,
+    bytes: usize,
+    ordinals: [c_int; 2],
+) -> Result<Transfer> {
+    let runtime = runtime()?;
+    ordinals.into_iter().try_for_each(|ordinal| runtime.device(ordinal).map(drop))?;
+    linear_transfer(to, from, bytes, hipMemcpyKind::DeviceToDevice)
+}
+
+entry_points!(
+    fn hipDeviceCanAccessPeer(out: Out<c_int>, ordinal: c_int, peer: c_int) {
+        out.write_with(|| {
+            Ok(can_access(runtime()?.device(ordinal)?, runtime()?.device(peer)?).into())
+        })
+    }
+
+    fn hipDeviceGetP2PAttribute(
+        out: Out<c_int>,
+        name: hipDeviceP2PAttr,
+        ordinal: c_int,
+        peer: c_int,
+    ) {
+        ensure(!out.is_null() && name.is_known(), ErrorCode::InvalidValue)?;
+        ensure(ordinal != peer, ErrorCode::InvalidDevice)?;
+        let has_access = can_access(runtime()?.device(ordinal)?, runtime()?.device(peer)?);
+        out.write((has_access && name != hipDeviceP2PAttr::PerformanceRank).into())
+    }
+
+    fn hipDeviceEnablePeerAccess(peer: c_int, flags: u32) {
+        enable(runtime()?.device(peer)?, flags)
+    }
+
+    fn hipCtxEnablePeerAccess(peer: hipCtx_t, flags: u32) {
+        enable(device_of(peer)?, flags)
+    }
+
+    fn hipDeviceDisablePeerAccess(peer: c_int) {
+        disable(runtime()?.device(peer)?)
+    }
+
+    fn hipCtxDisablePeerAccess(peer: hipCtx_t) {
+        disable(device_of(peer)?)
+    }
+
+    /// It comes after the work of both devices' null streams, and before their later work.
+    fn hipMemcpyPeer(
+        to: *mut c_void,
+        to_ordinal: c_int,
+        from: *const c_void,
+        from_ordinal: c_int,
+        bytes: usize,
+    ) {
+        let transfer = peer_transfer(to, from, bytes, [to_ordinal, from_ordinal])?;
+        for ordinal in [to_ordinal, from_ordinal] {
+            runtime()?.device(ordinal)?.null_stream()?.synchronize()?;
+        }
+        SYNCHRONOUS.copy(transfer)?;
+        stream(hipStream_t::NULL)?.synchronize()
+    }
+
+    fn hipMemcpyPeerAsync(
+        to: *mut c_void,
+        to_ordinal: c_int,
+        from: *const c_void,
+        from_ordinal: c_int,
+        bytes: usize,
+        on: hipStream_t,
+    ) {
+        Order::Queued(on).copy(peer_transfer(to, from, bytes, [to_ordinal, from_ordinal])?)
+    }
+);

@@ -1,0 +1,53 @@
+//! Holds a stream until a word of memory meets a condition. No driver can, so the stream's worker
+//! polls it.
+
+use super::sequence::Step;
+use crate::core::memory::Allocation;
+use crate::core::{Command, HostFunction, Result, Transfer};
+use crate::hal::{Address, MemoryKind};
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Acquire;
+use std::sync::atomic::{AtomicU32, AtomicU64};
+use std::time::Duration;
+
+const SHORTEST_PAUSE: Duration = Duration::from_micros(10);
+const LONGEST_PAUSE: Duration = Duration::from_millis(1);
+
+/// An aligned word of 4 or 8 bytes within `allocation`.
+pub struct Word {
+    pub allocation: Arc<Allocation>,
+    pub address: Address,
+    pub bytes: u64,
+}
+
+impl Word {
+    pub fn wait_until(self, is_met: impl Fn(u64) -> bool + Send + Sync + 'static) -> Command {
+        Command::Host(HostFunction::new(move |_| {
+            let mut pause = SHORTEST_PAUSE;
+            loop {
+                match self.read() {
+                    Ok(value) if is_met(value) => return,
+                    Ok(_) => std::thread::sleep(pause),
+                    Err(error) => return self.allocation.device.note_failure(error),
+                }
+                pause = LONGEST_PAUSE.min(pause * 2);
+            }
+        }))
+    }
+
+    fn read(&self) -> Result<u64> {
+        // SAFETY: callers pass an aligned word that the host reaches, in memory that is still held.
+        let load = |address: Address| unsafe {
+            match self.bytes {
+                4 => AtomicU32::from_ptr(address as _).load(Acquire).into(),
+                _ => AtomicU64::from_ptr(address as _).load(Acquire),
+            }
+        };
+        let Some(device) = self.allocation.place().sole_accessor() else {
+            return Ok(load(self.address));
+        };
+        let (side, copy) = (device.upload_stream()?, device.lease(MemoryKind::Host, self.bytes)?);
+        side.push(Step::Copy(Transfer::linear(copy.address, self.address, self.bytes)))?;
+        side.mark().wait().map(|()| load(copy.address))
+    }
+}
