@@ -9,9 +9,10 @@ use crate::Target;
 use crate::analysis::spaces::Spaces;
 use crate::analysis::tier::{self, Tier};
 use crate::analysis::uniformity::{Divergence, reaches_collective};
+use crate::analysis::waits::Waits;
 use crate::ir::{
-    BlockId, Builder, Function, Instruction, IntOp, Intrinsic, Module, Op, Rewrite, Terminator,
-    Type, Value,
+    BlockId, Builder, Function, FunctionId, Instruction, IntOp, Intrinsic, Module, Op, Rewrite,
+    Terminator, Type, Value,
 };
 use std::collections::{BTreeSet, HashMap};
 
@@ -19,11 +20,15 @@ use std::collections::{BTreeSet, HashMap};
 const MAX_COPIED_BLOCKS: usize = 256;
 
 pub(crate) fn run(module: &mut Module, target: &Target) {
-    if tier::choose(module, target) != Tier::Serial {
+    // Predicates pass values through memory, which would hide a waiting loop from the analysis.
+    let spaces = Spaces::infer(module);
+    if tier::choose(module, target) != Tier::Serial
+        || !Waits::new(module, &spaces).waiting_loops(FunctionId(0)).is_empty()
+    {
         return;
     }
     let mut attempt = module.clone();
-    let divergence = Divergence::of_remaining_threads(module, &Spaces::infer(module));
+    let divergence = Divergence::of_remaining_threads(module, &spaces);
     let kernel = attempt.kernel_mut();
     let active = kernel.prepend(|b| {
         let flag = b.allocate(Type::I8.layout());

@@ -118,6 +118,7 @@ impl Recipe {
         let options =
             format!("{} {}", lowered.build_options, self.device.runtime.settings.jit_flags);
         self.dump(name, || bytes.clone());
+        self.dump("math.txt", || self.request().math.to_string().into());
         self.dump("options.txt", || options.clone().into());
         Ok(Prepared { interface: lowered.interface, options, format, bytes, is_fresh: true })
     }
