@@ -1,6 +1,6 @@
 // printf, assert, abort and trap.
-// cuda: no, CUDA's printf has no star widths, drops output silently and words its assertions
-// otherwise flags: -D_GLIBCXX_ASSERTIONS -D_FORTIFY_SOURCE=2
+// cuda: no, CUDA's printf and assert differ in their limits and words
+// flags: -D_GLIBCXX_ASSERTIONS -D_FORTIFY_SOURCE=2
 #include "checks.h"
 
 #include <algorithm>

@@ -26,9 +26,9 @@
   F(__int2float_##mode(int(n)), float(int(n)))                                                     \
   F(__uint2float_##mode(unsigned(n)), float((long double)unsigned(n)))                             \
   F(__ll2float_##mode(n), float(n))                                                                \
-  F(__ull2float_##mode(n), float((long double)uint64_t(n)))                                        \
+  F(__ull2float_##mode(n), fabsf(float((long double)uint64_t(n))))                                        \
   F(__ll2double_##mode(n), double(n))                                                              \
-  F(__ull2double_##mode(n), double((long double)uint64_t(n)))                                      \
+  F(__ull2double_##mode(n), fabs(double((long double)uint64_t(n))))                                      \
   F(__float2int_##mode(a), saturated<int>(a))                                                      \
   F(__float2uint_##mode(a), saturated<unsigned>(a))                                                \
   F(__float2ll_##mode(a), saturated<long long>(a))                                                 \

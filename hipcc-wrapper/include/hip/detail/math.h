@@ -88,7 +88,6 @@ __ROSEHIP_DRIVER_UNARY(atan)
 __ROSEHIP_DRIVER_UNARY(atanh)
 __ROSEHIP_DRIVER_UNARY(cbrt)
 __ROSEHIP_DRIVER_UNARY(ceil)
-__ROSEHIP_DRIVER_UNARY(cos)
 __ROSEHIP_DRIVER_UNARY(cosh)
 __ROSEHIP_DRIVER_UNARY(erf)
 __ROSEHIP_DRIVER_UNARY(erfc)
@@ -99,17 +98,12 @@ __ROSEHIP_DRIVER_UNARY(floor)
 __ROSEHIP_DRIVER_UNARY(lgamma)
 __ROSEHIP_DRIVER_UNARY(log)
 __ROSEHIP_DRIVER_UNARY(log10)
-__ROSEHIP_DRIVER_UNARY(log1p)
 __ROSEHIP_DRIVER_UNARY(log2)
 __ROSEHIP_DRIVER_UNARY(logb)
 __ROSEHIP_DRIVER_UNARY(rint)
 __ROSEHIP_DRIVER_UNARY(round)
-__ROSEHIP_DRIVER_UNARY(sin)
 __ROSEHIP_DRIVER_UNARY(sinh)
 __ROSEHIP_DRIVER_UNARY(sqrt)
-__ROSEHIP_DRIVER_UNARY(tan)
-__ROSEHIP_DRIVER_UNARY(tanh)
-__ROSEHIP_DRIVER_UNARY(tgamma)
 __ROSEHIP_DRIVER_UNARY(trunc)
 __ROSEHIP_DRIVER_BINARY(atan2)
 __ROSEHIP_DRIVER_BINARY(fdim)
@@ -117,6 +111,11 @@ __ROSEHIP_DRIVER_BINARY(fmod)
 __ROSEHIP_DRIVER_BINARY(hypot)
 __ROSEHIP_DRIVER_BINARY(nextafter)
 __ROSEHIP_DRIVER_BINARY(remainder)
+__ROSEHIP_DRIVER(__ROSEHIP_REAL, sin, __ROSEHIP_X)
+__ROSEHIP_DRIVER(__ROSEHIP_REAL, cos, __ROSEHIP_X)
+__ROSEHIP_DRIVER(__ROSEHIP_REAL, tan, __ROSEHIP_X)
+__ROSEHIP_DRIVER(__ROSEHIP_REAL, log1p, __ROSEHIP_X)
+__ROSEHIP_DRIVER(__ROSEHIP_REAL, tgamma, __ROSEHIP_X)
 __ROSEHIP_DRIVER(__ROSEHIP_REAL, pow, __ROSEHIP_XY)
 __ROSEHIP_DRIVER(__ROSEHIP_REAL, pown, __ROSEHIP_XN)
 __ROSEHIP_DRIVER(__ROSEHIP_REAL, ldexp, __ROSEHIP_XN)
@@ -133,15 +132,6 @@ __ROSEHIP_DEVICE __rosehip::__promoted<double, _A, _B, _C> fma(_A __x, _B __y, _
   return ::fma(static_cast<double>(__x), static_cast<double>(__y), static_cast<double>(__z));
 }
 
-// A square written as a power is common, and a product is both faster and exact.
-#define __ROSEHIP_POWER(_Function, _Exponent)                                                      \
-  __builtin_constant_p(_Exponent) && _Exponent == 2 ? __x *__x : _Function(__x, _Exponent)
-__ROSEHIP_BINARY(pow, __ROSEHIP_POWER(__rosehip::__cl_pow, __y))
-__ROSEHIP_FORM(float, __ROSEHIP_REAL, pow, __ROSEHIP_XN, __ROSEHIP_POWER(__rosehip::__cl_pown, __n))
-__ROSEHIP_FORM(double, __ROSEHIP_REAL, pow, __ROSEHIP_XN,
-               __ROSEHIP_POWER(__rosehip::__cl_pown, __n))
-#undef __ROSEHIP_POWER
-
 __ROSEHIP_DEVICE int abs(int __x) { return __builtin_elementwise_abs(__x); }
 __ROSEHIP_DEVICE long abs(long __x) { return __builtin_elementwise_abs(__x); }
 __ROSEHIP_DEVICE long long abs(long long __x) { return __builtin_elementwise_abs(__x); }
@@ -151,16 +141,19 @@ __ROSEHIP_DEVICE long labs(long __x) { return ::abs(__x); }
 __ROSEHIP_DEVICE long long llabs(long long __x) { return ::abs(__x); }
 
 #include <hip/detail/math_parts.h>
+#include <hip/detail/math_repairs.h>
 
 // From here on the functions are not in <cmath>. ROCm has no float overloads of them, so a
 // program's own must win.
 #undef __ROSEHIP_FLOAT_OVERLOAD
 #define __ROSEHIP_FLOAT_OVERLOAD template <class = void>
 
-__ROSEHIP_DRIVER_UNARY(cospi)
 __ROSEHIP_DRIVER_UNARY(exp10)
 __ROSEHIP_DRIVER_UNARY(rsqrt)
-__ROSEHIP_DRIVER_UNARY(sinpi)
+__ROSEHIP_DRIVER(__ROSEHIP_REAL, cospi, __ROSEHIP_X)
+__ROSEHIP_DRIVER(__ROSEHIP_REAL, sinpi, __ROSEHIP_X)
+__ROSEHIP_UNARY(cospi, __rosehip::__signed_if_zero(__rosehip::__cl_cospi(__x), false))
+__ROSEHIP_UNARY(sinpi, __rosehip::__signed_if_zero(__rosehip::__cl_sinpi(__x), ::signbit(__x)))
 __ROSEHIP_FORMS(__ROSEHIP_REAL, powi, __ROSEHIP_XN, ::pow(__x, __n))
 __ROSEHIP_FORMS(__ROSEHIP_VOID, sincos, __ROSEHIP_X_PAIR,
                 void((*__sine = ::sin(__x), *__cosine = ::cos(__x))))

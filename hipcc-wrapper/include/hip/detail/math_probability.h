@@ -69,7 +69,7 @@ template <class _Real> __ROSEHIP_DEVICE _Real __normal_distribution(_Real __x) {
   _Real __z = __x * __high, __tail = ::erfc(__z);
   if (__z > _Real(0.5) && __z < 30) {
     _Real __lost = ::fma(__x, __low, ::fma(__x, __high, -__z));
-    __tail = ::fma(-(2 * __z + _Real(0.5)) * __lost, __tail, __tail);
+    __tail = ::fma(-(2 * __z + 1 / (__z + _Real(0.7))) * __lost, __tail, __tail);
   }
   return __tail / 2;
 }

@@ -1,7 +1,7 @@
 // Horner's rule, lowest coefficient first.
 //
-// The maths headers' polynomials are in a variable that runs from -1 to 1. Each is its function's
-// Chebyshev series, computed to 60 digits and cut where the terms fall below the last place.
+// The maths headers' polynomials interpolate their functions at Chebyshev's points, computed to 60
+// digits, with as many terms as reach the last place.
 #pragma once
 
 #include <hip/detail/base.h>
