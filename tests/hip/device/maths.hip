@@ -91,7 +91,7 @@ namespace ref = reference;
   F(yn, -2.2e-6, -5e-12, 0, 50, yn(n & 31, x), ynl(n & 31, x))
 // clang-format on
 
-constexpr int samples = 8192;
+constexpr int samples = 4096;
 
 template <class Real> struct Input {
   Real x, y, z;

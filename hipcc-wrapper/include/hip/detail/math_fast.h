@@ -17,8 +17,6 @@ __ROSEHIP_NATIVE(sin)
 __ROSEHIP_NATIVE(tan)
 #undef __ROSEHIP_NATIVE
 
-extern "C" __ROSEHIP_PURE float __rosehip_cl_native_divide_f32(float, float);
-
 __ROSEHIP_DEVICE float __fdividef(float __x, float __y) {
   return __rosehip_cl_native_divide_f32(__x, __y);
 }

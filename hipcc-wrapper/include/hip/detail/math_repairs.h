@@ -122,6 +122,33 @@ template <class _Real> __ROSEHIP_DEVICE _Real __hyperbolic_tangent(_Real __x) {
                     __x);
 }
 
+// NVIDIA's float erfc is 5 units off, and slow for its branches.
+__ROSEHIP_DEVICE float __complementary_erf(float __x) {
+  float __size = ::fabs(__x) > 10.1f ? 10.1f : ::fabs(__x);
+  // erfc(a) exp(a^2) (a + 2) is a polynomial in (a - 2) / (a + 2).
+  float __inverse = __rosehip_cl_native_divide_f32(1, __size + 2);
+  float __lost = __inverse * ::fma(-__inverse, __size, ::fma(__inverse, -2.0f, 1.0f));
+  float __scaled =
+      __polynomial(::fma(__lost, -4.0f, ::fma(__inverse, -4.0f, 1.0f)), 1.02158271f, -0.687160719f,
+                   0.279471772f, -0.0364412544f, -0.0215056951f, 0.00647229591f, 0.00306162741f,
+                   -0.000822811188f, -0.00058797809f, 3.87340226e-05f, 6.38145461e-05f);
+  __scaled = ::fma(__scaled, __inverse, __scaled * __lost);
+  // exp(-a^2) is 2^-n exp(f). Adding 2^23 rounds n and leaves it in the lowest bits.
+  float __shifted = ::fma(__size * __size, 1.44269504f, 8388608.0f),
+        __halvings = __shifted - 8388608.0f;
+  float __f = ::fma(__halvings, 1.42860677e-6f, ::fma(-__size, __size, __halvings * 0.693145752f));
+  float __tail = ::fma(
+      __scaled,
+      ::fma(__f * __f,
+            __polynomial(__f, 0.5f, 0.166665729f, 0.0416665037f, 0.00836385751f, 0.0013932003f),
+            __f),
+      __scaled);
+  // 2^(32 - n), then 2^-32, since 2^-n may be a denormal.
+  __tail = __tail * __bit_cast<float>((159 - __bit_cast<__u32>(__shifted)) << 23) * 2.32830644e-10f;
+  return __x == 0 ? 1 : __x < 0 ? 2 - __tail : __tail;
+}
+__ROSEHIP_DEVICE double __complementary_erf(double __x) { return __cl_erfc(__x); }
+
 // Gives a result of zero the sign that C asks for. Both CPU drivers lose it in places.
 template <class _Real> __ROSEHIP_DEVICE _Real __signed_if_zero(_Real __result, bool __negative) {
   return __result != 0 ? __result : __negative ? -_Real(0) : _Real(0);
@@ -132,10 +159,12 @@ template <class _Real> __ROSEHIP_DEVICE _Real __signed_if_zero(_Real __result, b
 __ROSEHIP_UNARY(sin, __rosehip::__sine(__x))
 __ROSEHIP_UNARY(cos, __rosehip::__cosine(__x))
 __ROSEHIP_UNARY(tan, __rosehip::__tangent(__x))
+__ROSEHIP_UNARY(erfc, __rosehip::__complementary_erf(__x))
 __ROSEHIP_UNARY(tanh, __rosehip::__hyperbolic_tangent(__x))
 // PoCL's gives 0 for denormals.
 __ROSEHIP_UNARY(log1p, ::fabs(__x) < _Real(1e-30) ? __x : __rosehip::__cl_log1p(__x))
-__ROSEHIP_UNARY(tgamma, __rosehip::__signed_if_zero(__rosehip::__cl_tgamma(__x),
+// NVIDIA's float form is 7 units off.
+__ROSEHIP_UNARY(tgamma, __rosehip::__signed_if_zero(_Real(__rosehip::__cl_tgamma(double(__x))),
                                                     ::floor(__x) != 2 * ::floor(__x / 2)))
 
 // A square written as a power is common, and a product is both faster and exact.

@@ -44,6 +44,7 @@ __ROSEHIP_PURE unsigned __rosehip_half2_mul(unsigned, unsigned);
 __ROSEHIP_PURE unsigned __rosehip_half2_fma(unsigned, unsigned, unsigned);
 __ROSEHIP_PURE unsigned __rosehip_reverse_bits(unsigned __bits);
 
+__ROSEHIP_PURE float __rosehip_cl_native_divide_f32(float, float);
 __ROSEHIP_PURE int __rosehip_cl_s_mul_hi_i32(int, int);
 __ROSEHIP_PURE unsigned __rosehip_cl_u_mul_hi_i32(unsigned, unsigned);
 __ROSEHIP_PURE long long __rosehip_cl_s_mul_hi_i64(long long, long long);
