@@ -26,12 +26,16 @@ const SUIT_PRECOMPILING: &str = "
     -fgpu-* -fvisibility* -flto* -fdiagnostics-color* -fcolor-diagnostics";
 
 /// The device compiler optimises, and the compute config is applied when a kernel is loaded.
-const DEVICE_PASS: [&str; 6] = [
+const DEVICE_PASS: [&str; 8] = [
     "--offload-device-only",
     "-O2",
     "-Xclang=-disable-llvm-passes",
     "-Xclang=-fvisibility=default",
     "-ffp-contract=fast-honor-pragmas",
+    // A GPU clamps a float that an integer cannot hold. A constant must come out the same.
+    "-fno-strict-float-cast-overflow",
+    // Lanes pass a shuffle a variable that only its source lane has set.
+    "-Xclang=-no-enable-noundef-analysis",
     HOST_LONG_DOUBLE,
 ];
 
@@ -229,7 +233,8 @@ impl Builder<'_> {
         command.extend(flags.filter(|flag| self.suits_language(flag)).flat_map(Flag::words));
         command.extend(DEVICE_PASS);
         let request = self.planner.request;
-        command.extend(request.device_lines.then_some("-gline-tables-only"));
+        // The driver drops `-gline-tables-only` for this target.
+        command.extend(request.device_lines.then_some("-Xclang=-debug-info-kind=line-tables-only"));
         let is_fast = request.math.approximate && !request.math.exact_divide_sqrt;
         command.extend(is_fast.then_some("-D__FAST_MATH__"));
     }

@@ -216,7 +216,8 @@ impl Float {
         Self::rounded(b, format, value)
     }
 
-    /// Toward zero. It stops at the ends of the range, and a NaN gives 0.
+    /// Toward zero. It stops at the ends of the range, and a NaN gives 0. As on a GPU, fewer than
+    /// 32 or 64 bits are the low end of such a result.
     pub fn to_integer(self, b: &mut Builder, bits: u32, sign: Sign) -> Int {
         let value = self.widened(b);
         if bits > 64 {
@@ -227,13 +228,7 @@ impl Float {
             Sign::Unsigned => Conversion::FloatToUnsigned,
         };
         let result = b.convert(conversion, value, if bits <= 32 { Type::I32 } else { Type::I64 });
-        let result = Int::of(b, result);
-        if result.bits == bits {
-            return result;
-        }
-        let [minimum, maximum] = [Int::minimum(bits, sign), Int::maximum(bits, sign)]
-            .map(|limit| limit.convert(b, result.bits, sign));
-        result.max(b, &minimum, sign).min(b, &maximum, sign).resize(b, bits)
+        Int::of(b, result).resize(b, bits)
     }
 
     fn to_wide_integer(self, b: &mut Builder, bits: u32, sign: Sign) -> Int {

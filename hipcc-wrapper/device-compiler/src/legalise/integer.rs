@@ -172,16 +172,7 @@ impl Int {
         Self { bits: if_true.bits, limbs }
     }
 
-    operators!(
-        add = Add,
-        sub = Sub,
-        mul = Mul,
-        and = And,
-        or = Or,
-        xor = Xor,
-        shl = Shl,
-        lshr = LShr
-    );
+    operators!(add = Add, sub = Sub, and = And, or = Or, xor = Xor, shl = Shl, lshr = LShr);
 
     pub fn binary(&self, b: &mut Builder, op: IntOp, right: &Self) -> Self {
         use IntOp::{AShr, And, LShr, Or, SDiv, SRem, UDiv, URem, Xor};
@@ -239,10 +230,6 @@ impl Int {
             };
         }
         result
-    }
-
-    pub fn is_zero(&self, b: &mut Builder) -> Value {
-        self.compare(b, IntTest::Eq, &self.like(0))
     }
 
     pub fn is_negative(&self, b: &mut Builder) -> Value {

@@ -125,20 +125,4 @@ impl Module<'_> {
             LLVMBuildCall2(builder, ty, callee, &mut argument, 1, c"".as_ptr())
         });
     }
-
-    /// Makes the users of a conversion use an intrinsic that is overloaded on both its types.
-    pub fn replace_conversion(&self, conversion: Value<'_>, intrinsic: &str) {
-        let mut operand = conversion.operand(0).raw;
-        let mut types = [conversion.ty().raw, conversion.operand(0).ty().raw];
-        // SAFETY: the call has the conversion's type, and replacing the uses of an instruction
-        // changes only other instructions, in place.
-        conversion.insert_before(|builder| unsafe {
-            let id = LLVMLookupIntrinsicID(intrinsic.as_ptr().cast(), intrinsic.len());
-            let callee = LLVMGetIntrinsicDeclaration(self.raw, id, types.as_mut_ptr(), 2);
-            let ty = LLVMGlobalGetValueType(callee);
-            let call = LLVMBuildCall2(builder, ty, callee, &mut operand, 1, c"".as_ptr());
-            LLVMReplaceAllUsesWith(conversion.raw, call);
-            call
-        });
-    }
 }

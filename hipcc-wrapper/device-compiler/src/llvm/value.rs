@@ -79,6 +79,12 @@ impl<'m> Value<'m> {
         self.calling_convention() == LLVMCallConv::LLVMSPIRKERNELCallConv as u32
     }
 
+    /// Of a variable.
+    pub fn is_shared(self) -> bool {
+        const SHARED_SPACE: u32 = 3;
+        self.ty().address_space() == SHARED_SPACE
+    }
+
     pub fn operand_count(self) -> usize {
         // SAFETY: only users have operands.
         if self.is_user() { unsafe { LLVMGetNumOperands(self.raw) as usize } } else { 0 }

@@ -42,6 +42,17 @@ fn rejoin_statics(module: &mut Module<'_>) {
     }
 }
 
+/// Every `extern __shared__` array starts at one address, while LLVM holds that two variables
+/// never overlap.
+pub fn merge_dynamic_shared(module: &mut Module<'_>) {
+    let arrays = module.variables().filter(|it| it.is_shared() && it.is_declaration());
+    let mut arrays: Vec<_> = arrays.map(|it| (it.alignment(), it.name())).collect();
+    arrays.sort();
+    if let Some(((_, most_aligned), others)) = arrays.split_last() {
+        others.iter().for_each(|(_, name)| module.redirect_variable(name, most_aligned));
+    }
+}
+
 pub fn internalise(module: &mut Module<'_>) -> Result<(), Error> {
     let constructors = module.variable("llvm.global_ctors");
     if constructors.is_some_and(|it| it.content_type().member_count() > Some(0)) {

@@ -18,6 +18,7 @@ use crate::llvm::Module;
 
 pub fn optimise(module: &mut Module<'_>, effort: Effort) -> Result<(), Error> {
     link::internalise(module)?;
+    link::merge_dynamic_shared(module);
     passes::drop_unused(module);
     declarations::describe(module);
     long_double::mark(module);

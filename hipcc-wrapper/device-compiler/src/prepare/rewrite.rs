@@ -1,6 +1,6 @@
 //! Changes to clang's code that keep the optimiser to a GPU's rules.
 
-use crate::llvm::{Attribute, Block, Module, Opcode, Position, Value};
+use crate::llvm::{Attribute, Block, Module, Position, Value};
 use spirv_passes::ir::Intrinsic;
 use std::collections::HashSet;
 
@@ -22,14 +22,8 @@ pub fn rewrite(module: &Module<'_>) {
         }
         // A user's `sinf` or `malloc` is not the C library's, and no call to those may be invented.
         function.add_attribute(Position::Function, Attribute::Text("no-builtins", ""));
-        for instruction in function.blocks().flat_map(Block::instructions) {
-            match instruction.opcode() {
-                Some(Opcode::LLVMCall) => instruction.set_plain_convention(),
-                Some(Opcode::LLVMFPToSI) => saturate(module, instruction, "llvm.fptosi.sat"),
-                Some(Opcode::LLVMFPToUI) => saturate(module, instruction, "llvm.fptoui.sat"),
-                _ => {}
-            }
-        }
+        let instructions = function.blocks().flat_map(Block::instructions);
+        instructions.filter(|it| it.is_call()).for_each(Value::set_plain_convention);
     }
 }
 
@@ -69,12 +63,5 @@ fn fence_barriers(module: &Module<'_>) {
             call.insert_fence_before(scope);
             call.next_instruction().expect("a call is no terminator").insert_fence_before(scope);
         }
-    }
-}
-
-/// A GPU clamps a float that is out of an integer's range. A constant one must do the same.
-fn saturate(module: &Module<'_>, conversion: Value<'_>, intrinsic: &str) {
-    if matches!(conversion.ty().lane().integer_bits(), 32 | 64) {
-        module.replace_conversion(conversion, intrinsic);
     }
 }

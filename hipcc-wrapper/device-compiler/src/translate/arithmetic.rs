@@ -51,10 +51,6 @@ fn unary(
         LLVMUIToFP | LLVMSIToFP => {
             vec![Float::from_integer(b, result.format(), &operand.int(), sign).value]
         }
-        // As on a GPU, a result of 8 or 16 bits is the low end of a whole word.
-        LLVMFPToUI | LLVMFPToSI if bits < 32 => {
-            operand.float().to_integer(b, 32, sign).resize(b, bits).limbs
-        }
         LLVMFPToUI | LLVMFPToSI => operand.float().to_integer(b, bits, sign).limbs,
         LLVMPtrToInt | LLVMPtrToAddr | LLVMIntToPtr => {
             let number = operand.scalar.to_bits(b, &operand.parts).resize(b, bits);

@@ -25,6 +25,11 @@ fn reverse_postorder(entry: llvm::Block<'_>) -> Vec<llvm::Block<'_>> {
     order
 }
 
+fn is_constant_step(value: llvm::Value<'_>) -> bool {
+    value.opcode() == Some(Opcode::LLVMGetElementPtr)
+        && value.operands().skip(1).all(|index| index.is_integer_constant())
+}
+
 impl<'m> Body<'_, 'm> {
     pub fn all_blocks(&mut self, function: llvm::Value<'m>) -> Refusable<()> {
         let order = reverse_postorder(function.first_block().expect("it has a body"));
@@ -57,6 +62,10 @@ impl<'m> Body<'_, 'm> {
             let targets: Vec<_> = block.successors().into_iter().map(|it| self.start(it)).collect();
             let terminator = self.terminator(source, opcode, &targets)?;
             self.b.terminate(terminator);
+            return Ok(());
+        } else if is_constant_step(source) && !is_constant_step(source.operand(0)) {
+            // Each use repeats it. It is free in an access, while one that the optimiser moved
+            // out of a loop would take a register, or memory at each barrier on a CPU.
             return Ok(());
         } else {
             self.operation(source, opcode)?

@@ -1,6 +1,6 @@
 //! The bytes that a variable starts with.
 
-use super::symbols::{Symbols, is_shared};
+use super::symbols::Symbols;
 use crate::error::{Refusable, refuse};
 use crate::llvm::{self, Opcode};
 
@@ -84,7 +84,7 @@ fn evaluate<'m>(
         return evaluate(symbols, constant.aliasee());
     } else if constant.is_function() {
         return Ok((None, symbols.address(constant) as i64));
-    } else if constant.is_variable() && is_shared(constant) {
+    } else if constant.is_variable() && constant.is_shared() {
         return refuse("the address of a `__shared__` variable in a static one");
     } else if constant.is_variable() {
         return Ok((Some(constant), 0));

@@ -61,7 +61,7 @@ impl<'m> Body<'_, 'm> {
         (0..operands.iter().map(Vec::len).max().unwrap_or(1)).map(lane).collect()
     }
 
-    /// A constant that takes instructions gets them anew at each use.
+    /// A constant that takes instructions, or a constant step from a pointer, gets them at each use.
     pub fn value(&mut self, value: llvm::Value<'m>) -> Refusable<Parts> {
         if let Some(parts) = self.values.get(&value) {
             return Ok(parts.clone());

@@ -61,9 +61,7 @@ impl<'m> Body<'_, 'm> {
 
     pub fn alloca(&mut self, source: llvm::Value<'m>) -> Refusable<Parts> {
         let Some(count) = self.single(source.operand(0))?.bits() else {
-            return refuse(
-                "private memory whose size is not a constant (`alloca`, or such an array)",
-            );
+            return refuse("private memory whose size is not a constant (`alloca`)");
         };
         let size = self.symbols.source.size_of(source.allocated_type()).saturating_mul(count);
         Ok(vec![self.allocate(Layout { size, align: source.alignment() })])

@@ -9,8 +9,6 @@ use spirv_passes::{Access, Relocation, Variable};
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::Path;
 
-const SHARED_SPACE: u32 = 3;
-
 #[derive(Clone)]
 pub enum Storage {
     Global(GlobalId),
@@ -37,10 +35,6 @@ pub struct Symbols<'m> {
     file_ids: HashMap<[&'m [u8]; 2], u32>,
 }
 
-pub fn is_shared(variable: llvm::Value<'_>) -> bool {
-    variable.ty().address_space() == SHARED_SPACE
-}
-
 impl<'m> Symbols<'m> {
     pub fn new(source: &'m llvm::Module<'m>) -> Result<Self, Error> {
         let definitions: Vec<_> = source.functions().filter(|it| !it.is_declaration()).collect();
@@ -60,7 +54,7 @@ impl<'m> Symbols<'m> {
         };
         let mut images = Vec::new();
         for variable in source.variables() {
-            match (is_shared(variable), variable.initialiser()) {
+            match (variable.is_shared(), variable.initialiser()) {
                 (true, None) => symbols.place(variable, Global::DynamicShared),
                 (true, Some(_)) => {
                     symbols.place(variable, Global::Shared(symbols.layout(variable)))
