@@ -43,8 +43,8 @@ pub(crate) fn choose(module: &Module, target: &Target) -> Tier {
     } else if lock_step
         || diverge(&warp_operations)
         || warp_operations.len() > MAX_EXCHANGES
-        // PoCL 3.1 miscompiles some loops with uniform barriers.
-        || matches!(target.driver, Driver::Pocl { major_version: ..7 }) && !run_once(kernel, &[barriers, warp_operations].concat())
+        // PoCL 3.1 and 7.1 miscompile some uniform barriers under a condition or in a loop.
+        || matches!(target.driver, Driver::Pocl { .. }) && !run_once(kernel, &[barriers, warp_operations].concat())
     {
         Tier::Serial
     } else {
