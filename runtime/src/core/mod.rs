@@ -14,6 +14,7 @@ pub mod image;
 pub mod memory;
 mod messages;
 pub mod program;
+pub mod rtc;
 mod runtime;
 pub mod settings;
 mod stream;

@@ -1,0 +1,154 @@
+//! Run-time compilation. It starts hipcc, so the runtime itself needs no LLVM and no device.
+
+mod cached;
+mod names;
+mod toolchain;
+
+pub use names::normalised;
+
+use super::program::Cache;
+use super::settings::Settings;
+use std::ffi::OsString;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use toolchain::{Toolchain, Workspace};
+
+/// Where clang sees the headers that are in memory. It is never looked up on disk.
+const HEADER_FOLDER: &str = "/hiprtc/include";
+
+/// A source or header as the program gave it.
+#[derive(Clone, Debug, Default, Hash)]
+pub struct Text {
+    pub name: String,
+    pub contents: Vec<u8>,
+}
+
+#[derive(Clone, Debug, Default, Hash)]
+pub struct Sources {
+    pub main: Text,
+    pub headers: Vec<Text>,
+    pub expressions: Vec<String>,
+}
+
+#[derive(Debug, Default)]
+pub struct Compiled {
+    /// A code object, or bitcode for `link`. It is empty after a failure.
+    pub code: Vec<u8>,
+    pub log: String,
+    /// The symbol of each expression.
+    pub lowered_names: Vec<String>,
+}
+
+impl Compiled {
+    fn failure(error: io::Error) -> Self {
+        Self { log: format!("hiprtc: error: {error}\n"), ..Self::default() }
+    }
+}
+
+pub fn is_relocatable(options: &[OsString]) -> bool {
+    let last = options.iter().rfind(|it| *it == "-fgpu-rdc" || *it == "-fno-gpu-rdc");
+    last.is_some_and(|option| option == "-fgpu-rdc")
+}
+
+pub fn compile(sources: &Sources, options: &[OsString]) -> Compiled {
+    // A wrong setting is reported when the runtime starts; here it only costs the cache.
+    let settings = Settings::read(|name| std::env::var_os(name)).unwrap_or_default();
+    let cache = Cache::new(settings.cache_folder, settings.cache_bytes);
+    let result = Toolchain::find().and_then(|toolchain| {
+        let key = cached::key(sources, options, &toolchain);
+        if let Some(compiled) = cached::load(&cache, key) {
+            tracing::debug!("hiprtc found {} in the cache", sources.main.name);
+            return Ok(compiled);
+        }
+        let workspace = Workspace::create(&toolchain)?;
+        let compiled = build(&workspace, sources, options)?;
+        if !compiled.code.is_empty() {
+            cached::store(&cache, key, &compiled, &workspace);
+        }
+        Ok(compiled)
+    });
+    result.unwrap_or_else(Compiled::failure)
+}
+
+fn build(workspace: &Workspace, sources: &Sources, options: &[OsString]) -> io::Result<Compiled> {
+    let mut common: Vec<OsString> = [
+        "--offload-device-only",
+        "-D__HIPCC_RTC__",
+        "-includehip/hip_runtime.h",
+        "-includehip/hip_fp16.h",
+        &format!("-I{HEADER_FOLDER}"),
+        // The same program must give the same symbols, whichever temporary folder it is built in.
+        &format!("-cuid={:032x}", cached::hash((sources, options))),
+    ]
+    .map(OsString::from)
+    .into();
+    common.extend(["-ivfsoverlay".into(), write_headers(workspace, &sources.headers)?.into()]);
+    let start = |name: &str, text: &[u8], own_options: &[&std::ffi::OsStr]| {
+        let source = workspace.write(&format!("{name}.hip"), text)?;
+        let own_options = own_options.iter().map(OsString::from);
+        let arguments = common.iter().cloned().chain(own_options).chain([source.into()]);
+        workspace.start(name, arguments.chain(options.iter().cloned()))
+    };
+
+    let text = [named(&sources.main), names::instantiations(&sources.expressions)].concat();
+    let rule = workspace.path(cached::RULE_FILE);
+    let code =
+        start("code", &text, &["-c".as_ref(), "-MD".as_ref(), "-MF".as_ref(), rule.as_ref()])?;
+    let listing = (!sources.expressions.is_empty()).then(|| {
+        let text = [text, names::markers(&sources.expressions)].concat();
+        start("names", &text, &["-S".as_ref(), "-w".as_ref()])
+    });
+    let mut compiled = code.finish();
+    if let Some(listing) = listing {
+        let listing = listing?.finish();
+        match names::read(&listing.code, sources.expressions.len()) {
+            Some(names) => compiled.lowered_names = names,
+            None if compiled.code.is_empty() => {}
+            None => {
+                let problem = "a name expression is not the address of a kernel or device variable";
+                return Err(io::Error::other(format!("{problem}\n{}", listing.log)));
+            }
+        }
+    }
+    Ok(compiled)
+}
+
+/// The text under its own name, for messages and `__FILE__`.
+fn named(text: &Text) -> Vec<u8> {
+    let name: String = text.name.bytes().map(|byte| format!("\\{byte:03o}")).collect();
+    let contents = text.contents.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&text.contents);
+    // Two line ends, in case the text ends with a backslash.
+    [format!("#line 1 \"{name}\"\n").as_bytes(), contents, b"\n\n"].concat()
+}
+
+/// A header's name may be absolute or hold `..`, so it is never used as a path on disk: clang gets
+/// an overlay that maps it to a numbered file.
+fn write_headers(workspace: &Workspace, headers: &[Text]) -> io::Result<PathBuf> {
+    let mut roots = Vec::new();
+    for (index, header) in headers.iter().enumerate() {
+        let file = format!("{index}.header");
+        workspace.write(&file, &named(header))?;
+        let name = Path::new(HEADER_FOLDER).join(&header.name);
+        roots.push(serde_json::json!({"type": "file", "name": name, "external-contents": file}));
+    }
+    // clang wants the settings before the roots.
+    let settings = r#""version": 0, "use-external-names": false, "overlay-relative": true"#;
+    let overlay = format!(r#"{{{settings}, "roots": {}}}"#, serde_json::Value::from(roots));
+    workspace.write("headers.json", overlay.as_bytes())
+}
+
+/// Links bitcode, and objects and archives built with `-fgpu-rdc`, into a code object.
+pub fn link(inputs: &[Arc<[u8]>], level: usize) -> Compiled {
+    let result = Toolchain::find().and_then(|toolchain| {
+        let workspace = Workspace::create(&toolchain)?;
+        let mut arguments: Vec<OsString> = vec!["--genco".into(), format!("-O{level}").into()];
+        for (index, input) in inputs.iter().enumerate() {
+            let is_object = input.starts_with(b"\x7fELF") || input.starts_with(b"!<arch>");
+            let suffix = if is_object { "o" } else { "bc" };
+            arguments.push(workspace.write(&format!("input{index}.{suffix}"), input)?.into());
+        }
+        Ok(workspace.start("linked", arguments.into_iter())?.finish())
+    });
+    result.unwrap_or_else(Compiled::failure)
+}

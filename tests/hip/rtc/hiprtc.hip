@@ -1,0 +1,195 @@
+// cuda: no, the suite does not rename hiprtc to NVRTC
+// only: intel-spirv pocl3, hiprtc needs clang where it runs, and does not depend on the driver
+// flags: -lhiprtc
+#include "suite.h"
+
+#include <hip/hiprtc.h>
+
+#include <csignal>
+#include <string>
+
+#define RTC_OK(call) EXPECT((call) == HIPRTC_SUCCESS)
+
+using Strings = std::vector<const char *>;
+
+struct Program {
+  explicit Program(const char *source, Strings headers = {}, Strings names = {}) {
+    RTC_OK(hiprtcCreateProgram(&handle, source, "my \"kernel\".cu", headers.size(), headers.data(),
+                               names.data()));
+  }
+  ~Program() { RTC_OK(hiprtcDestroyProgram(&handle)); }
+
+  hiprtcResult compile(Strings options = {}) {
+    return hiprtcCompileProgram(handle, options.size(), options.data());
+  }
+  template <class GetSize, class Get> std::string bytes(GetSize get_size, Get get) {
+    size_t size = 0;
+    RTC_OK(get_size(handle, &size));
+    std::string text(size, '?');
+    RTC_OK(get(handle, text.data()));
+    return text;
+  }
+  std::string log() { return bytes(hiprtcGetProgramLogSize, hiprtcGetProgramLog); }
+  std::string code() { return bytes(hiprtcGetCodeSize, hiprtcGetCode); }
+  std::string bitcode() { return bytes(hiprtcGetBitcodeSize, hiprtcGetBitcode); }
+  const char *lowered(const char *expression) {
+    const char *name = nullptr;
+    RTC_OK(hiprtcGetLoweredName(handle, expression, &name));
+    return name;
+  }
+
+  hiprtcProgram handle;
+};
+
+static bool has(const std::string &text, const char *part) { return text.find(part) != text.npos; }
+
+static hipModule_t load(const void *code) {
+  hipModule_t module;
+  OK(hipModuleLoadData(&module, code));
+  return module;
+}
+
+// What one thread of `kernel(int *)` stores.
+static int run(hipModule_t module, const char *kernel) {
+  hipFunction_t function;
+  OK(hipModuleGetFunction(&function, module, kernel));
+  int *result = device_zeros<int>(1);
+  void *arguments[] = {&result};
+  OK(hipModuleLaunchKernel(function, 1, 1, 1, 1, 1, 1, 0, nullptr, arguments, nullptr));
+  return download(result, 1)[0];
+}
+
+static void write_file(const char *path, const std::string &contents) {
+  FILE *file = fopen(path, "wb");
+  EXPECT(file && fwrite(contents.data(), 1, contents.size(), file) == contents.size());
+  fclose(file);
+}
+
+TEST(headers_in_memory_and_quoted_options) {
+  Program program(
+      "\xef\xbb\xbf#include \"sub dir/a.h\"\r\n#include <../up.h>\r\n"
+      "typedef unsigned int uint32_t;\n"
+      "extern \"C\" __global__ void k(int *out) {\n"
+      "  *out = TWICE(A + UP) + sizeof(TEXT) + __half2float(__float2half(sqrtf(4)));\n}",
+      {"#include \"b.h\"\n#define A (B + 10)", "#define B 100", "#define UP 1000"},
+      {"sub dir/a.h", "sub dir/b.h", "../up.h"});
+  RTC_OK(program.compile({"-DTWICE(x)=(2 * (x))", "-DTEXT=\"it's $(a) \\\"b\\\"\"", "-std=c++17",
+                          "--gpu-architecture=gfx90a", "-Wall"}));
+  EXPECT(program.log().empty());
+  EXPECT(run(load(program.code().data()), "k") == 2220 + sizeof("it's $(a) \"b\"") + 2);
+}
+
+TEST(name_expressions_instantiate_and_name) {
+  Program program(
+      "namespace space { static __device__ int added = 5; }\n"
+      "template <int N, class T> __global__ void k(T *out) { *out = N + space::added; }\n"
+      "__global__ void twin(int *) {}\n__global__ void twin(float *) {}\n"
+      "__global__ void caf\xc3\xa9(int *) {}");
+  const char *overload = "static_cast<void (*)(float *)>(twin)", *name;
+  for (const char *expression : {"k<(1 + 2), int>", "&space::added", overload, "caf\xc3\xa9"})
+    RTC_OK(hiprtcAddNameExpression(program.handle, expression));
+  EXPECT(hiprtcGetLoweredName(program.handle, overload, &name) ==
+         HIPRTC_ERROR_NO_LOWERED_NAMES_BEFORE_COMPILATION);
+  RTC_OK(program.compile());
+  EXPECT(!strcmp(program.lowered("k<(1 + 2), int>"), "_Z1kILi3EiEvPT0_"));
+  EXPECT(!strcmp(program.lowered(overload), "_Z4twinPf"));
+  EXPECT(!strcmp(program.lowered("caf\xc3\xa9"), "_Z5caf\xc3\xa9Pi"));
+  EXPECT(hiprtcGetLoweredName(program.handle, "k<4, int>", &name) ==
+         HIPRTC_ERROR_NAME_EXPRESSION_NOT_VALID);
+  EXPECT(hiprtcAddNameExpression(program.handle, "k<4, int>") ==
+         HIPRTC_ERROR_NO_NAME_EXPRESSIONS_AFTER_COMPILATION);
+
+  hipModule_t module = load(program.code().data());
+  hipDeviceptr_t address;
+  size_t size;
+  int added = 40;
+  OK(hipModuleGetGlobal(&address, &size, module, program.lowered("&space::added")));
+  OK(hipMemcpyHtoD(address, &added, size));
+  EXPECT(run(module, program.lowered("k<(1 + 2), int>")) == 43);
+}
+
+TEST(the_log_names_the_file_and_line) {
+  Program program("#include <a.h>\n__global__ void k() { int unused; WRONG; }", {"\n#warning here"},
+                  {"a.h"});
+  EXPECT(program.compile() == HIPRTC_ERROR_COMPILATION);
+  EXPECT(has(program.log(), "a.h:2:2: warning") && program.log().back() == '\0');
+  EXPECT(has(program.log(), "my \"kernel\".cu:2:35: error") && program.code().empty());
+  EXPECT(program.compile({"--no-such-option"}) == HIPRTC_ERROR_COMPILATION);
+  EXPECT(has(program.log(), "--no-such-option"));
+  RTC_OK(program.compile({"-DWRONG=", "-Wall"}));
+  EXPECT(has(program.log(), "unused variable") && !has(program.log(), "error"));
+}
+
+TEST(bitcode_links_from_memory_and_from_a_file) {
+  Program user("__device__ int f();\nextern \"C\" __global__ void k(int *out) { *out = f(); }");
+  Program library("__device__ int f() { return 6; }");
+  RTC_OK(user.compile({"-fgpu-rdc"}));
+  RTC_OK(library.compile({"-fgpu-rdc"}));
+  std::string bitcode = user.bitcode();
+  write_file("library.bc", library.bitcode());
+
+  char errors[200] = "";
+  hiprtcJIT_option options[] = {HIPRTC_JIT_ERROR_LOG_BUFFER,
+                                HIPRTC_JIT_ERROR_LOG_BUFFER_SIZE_BYTES};
+  void *values[] = {errors, reinterpret_cast<void *>(sizeof errors)}, *code;
+  hiprtcLinkState link;
+  size_t size;
+  const hiprtcJITInputType type = HIPRTC_JIT_INPUT_LLVM_BITCODE;
+  RTC_OK(hiprtcLinkCreate(2, options, values, &link));
+  RTC_OK(hiprtcLinkAddData(link, type, bitcode.data(), bitcode.size(), "user", 0, 0, 0));
+  EXPECT(hiprtcLinkComplete(link, &code, &size) == HIPRTC_ERROR_LINKING && has(errors, "f()"));
+  EXPECT(hiprtcLinkAddFile(link, type, "absent", 0, 0, 0) == HIPRTC_ERROR_PROGRAM_CREATION_FAILURE);
+  EXPECT(hiprtcLinkAddFile(link, HIPRTC_JIT_INPUT_PTX, "library.bc", 0, 0, 0) ==
+         HIPRTC_ERROR_INVALID_INPUT);
+  RTC_OK(hiprtcLinkAddFile(link, type, "library.bc", 0, 0, 0));
+  RTC_OK(hiprtcLinkComplete(link, &code, &size));
+  EXPECT(size > 0 && run(load(code), "k") == 6);
+
+  RTC_OK(hiprtcLinkAddData(link, type, bitcode.data(), bitcode.size() / 2, "cut", 0, 0, 0));
+  EXPECT(hiprtcLinkComplete(link, &code, &size) == HIPRTC_ERROR_LINKING);
+  RTC_OK(hiprtcLinkDestroy(link));
+  EXPECT(hiprtcLinkDestroy(link) == HIPRTC_ERROR_INVALID_INPUT);
+}
+
+TEST_ALONE(the_cache_serves_until_a_header_changes) {
+  // Some servers do this, and then no child's status can be had.
+  signal(SIGCHLD, SIG_IGN);
+  auto compile = [] {
+    Program program("#include <on disk.h>\nextern \"C\" __global__ void k(int *out) { *out = N; }");
+    return program.compile({"-I."}) == HIPRTC_SUCCESS ? program.code() : "";
+  };
+  write_file("on disk.h", "#define N 1");
+  std::string first = compile();
+  // Without a temporary folder hipcc cannot run, so only the cache can answer.
+  setenv("TMPDIR", "/absent", 1);
+  EXPECT(!first.empty() && compile() == first);
+  write_file("on disk.h", "#define N 2");
+  EXPECT(compile().empty());
+  unsetenv("TMPDIR");
+  std::string second = compile();
+  // The same code from another temporary folder, so that the kernel cache is hit too.
+  write_file("on disk.h", "#define N 1");
+  EXPECT(compile() == first);
+  signal(SIGCHLD, SIG_DFL);
+  EXPECT(run(load(second.data()), "k") == 2);
+}
+
+TEST(bad_arguments_get_an_error) {
+  hiprtcProgram handle = nullptr;
+  size_t size;
+  int major = 0, minor = -1;
+  RTC_OK(hiprtcVersion(&major, &minor));
+  EXPECT(major == 9 && minor == 0 && hiprtcVersion(&major, nullptr) == HIPRTC_ERROR_INVALID_INPUT);
+  EXPECT(!strcmp(hiprtcGetErrorString(HIPRTC_ERROR_LINKING), "HIPRTC_ERROR_LINKING"));
+  EXPECT(hiprtcCreateProgram(nullptr, "", 0, 0, 0, 0) == HIPRTC_ERROR_INVALID_PROGRAM);
+  EXPECT(hiprtcCreateProgram(&handle, nullptr, 0, 0, 0, 0) == HIPRTC_ERROR_INVALID_INPUT);
+  EXPECT(hiprtcCreateProgram(&handle, "", 0, -1, 0, 0) == HIPRTC_ERROR_INVALID_INPUT);
+  EXPECT(hiprtcCreateProgram(&handle, "", 0, 1, 0, 0) == HIPRTC_ERROR_INVALID_INPUT);
+  RTC_OK(hiprtcCreateProgram(&handle, "", nullptr, 0, nullptr, nullptr));
+  EXPECT(hiprtcCompileProgram(handle, 1, nullptr) == HIPRTC_ERROR_INVALID_INPUT);
+  EXPECT(hiprtcAddNameExpression(handle, "") == HIPRTC_ERROR_INVALID_INPUT);
+  EXPECT(hiprtcGetBitcodeSize(handle, &size) == HIPRTC_ERROR_INVALID_PROGRAM);
+  hiprtcProgram stale = handle;
+  RTC_OK(hiprtcDestroyProgram(&handle));
+  EXPECT(hiprtcGetCodeSize(stale, &size) == HIPRTC_ERROR_INVALID_PROGRAM);
+}
