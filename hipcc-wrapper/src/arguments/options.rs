@@ -35,6 +35,7 @@ const NOWHERE: &str = "
     --hip-link -hip-pch --hip-pch -nogpulib --no-offloadlib -fgpu-sanitize -fno-gpu-sanitize -fuse-cuid=*
     -mcumode -mno-cumode -mwavefrontsize64 -mno-wavefrontsize64 -mxnack -mno-xnack -msram* -mno-sram*
     -mtgsplit -mno-tgsplit -mamdgpu-* -mno-amdgpu-* -mcode-object-* -mprintf-kind=* -mcpu=gfx*
+    -march=gfx*
     -foffload-lto* -fno-offload-lto -Xoffload-linker* -Xopenmp-target* -fopenmp-targets=*
     -fhip-emit-relocatable -fno-hip-emit-relocatable -fatomic-* -fno-atomic-*
     -munsafe-fp-atomics -mno-unsafe-fp-atomics --fmad=* -fmad=* --use_fast_math -use_fast_math";

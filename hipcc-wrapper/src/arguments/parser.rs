@@ -48,7 +48,10 @@ impl Parser<'_> {
     fn input(&mut self, path: PathBuf) {
         let by_suffix = Language::of_file(&path, self.settings.keeps_cxx_plain);
         // Makefiles put `-x hip` in the flags that they also link with.
-        let is_binary = path.extension().is_some_and(|it| it == "o" || it == "a" || it == "so");
+        let name = path.to_string_lossy();
+        let unversioned = name.trim_end_matches(|it: char| it == '.' || it.is_ascii_digit());
+        let is_binary =
+            name.ends_with(".o") || name.ends_with(".a") || unversioned.ends_with(".so");
         let item = match self.language.clone().filter(|_| !is_binary).or(by_suffix) {
             // Scripts leave these behind when they quote an empty variable.
             _ if path.as_os_str().is_empty() => return,

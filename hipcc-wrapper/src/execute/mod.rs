@@ -78,7 +78,7 @@ impl<'a> Executor<'a> {
         unit.before.iter().try_for_each(step)?;
         let result = self.compile(unit).and_then(|()| unit.after.iter().try_for_each(step));
         if let (Err(_), Some(output)) = (&result, &unit.output)
-            && output.is_file()
+            && output.symlink_metadata().is_ok_and(|it| it.is_file())
         {
             // The error that matters is the one in hand.
             let _ = std::fs::remove_file(output);
