@@ -1,4 +1,5 @@
 //! Holds the C headers against the Rust types: each fact becomes a `static_assert`.
+//! `HIP_INCLUDE` names another folder of headers, such as ROCm's.
 
 use std::{fmt::Write, fs, process::Command};
 
@@ -49,14 +50,12 @@ fn the_headers_agree_with_the_rust_types() {
 
     let folder = tempfile::tempdir().unwrap();
     let source = folder.path().join("facts.cpp");
-    fs::write(&source, format!("#include <hip/hip_deprecated.h>\n{}", facts.0)).unwrap();
+    let includes = "#include <hip/hip_runtime_api.h>\n#include <hip/hip_deprecated.h>";
+    fs::write(&source, format!("{includes}\n{}", facts.0)).unwrap();
+    let own = concat!(env!("CARGO_MANIFEST_DIR"), "/include");
     let output = Command::new("c++")
-        .args([
-            "-std=c++17",
-            "-fsyntax-only",
-            "-I",
-            concat!(env!("CARGO_MANIFEST_DIR"), "/include"),
-        ])
+        .args(["-std=c++17", "-fsyntax-only", "-D__HIP_PLATFORM_AMD__", "-I"])
+        .arg(std::env::var_os("HIP_INCLUDE").unwrap_or(own.into()))
         .arg(source)
         .output()
         .unwrap();

@@ -36,7 +36,7 @@ fn the_support_table_is_true() {
     let page = format!(
         "# Supported functions\n\n\
          Of the {total} symbols of ROCm 6.3's `libamdhip64.so.6`, {working} do their work. The others \
-         are exported too:\nthey return `hipErrorNotSupported` and log their name. \
+         are exported too:\nthey log their name and, if they return a status, return `hipErrorNotSupported`. \
          [The host API](host-api.md) says where behaviour differs.\n\n\
          `UPDATE_EXPECT=1 cargo test -p rosehip exports` writes this page from the library's export \
          list.\n\n\

@@ -1,7 +1,8 @@
-// Contexts, entry points by name, and the calls that no driver here can serve.
+// Contexts, driver-style questions, entry points by name, and the calls that no driver can serve.
 // cuda: no, it mixes runtime and driver calls
 #include "suite.h"
 
+#include <hip/hip_deprecated.h>
 #include <string>
 
 TEST(contexts_form_a_stack) {
@@ -85,6 +86,43 @@ TEST_ALONE(the_primary_context_is_the_device) {
   EXPECT_ERROR(hipErrorInvalidValue, hipMemPtrGetInfo(memory, &size));
 }
 
+TEST(driver_style_questions_agree_with_the_properties) {
+  hipDeviceProp_t properties;
+  OK(hipGetDeviceProperties(&properties, 0));
+  hipDevice_t device = -1;
+  char name[256], cut[4];
+  hipUUID uuid;
+  size_t bytes;
+  int major, minor;
+  OK(hipDeviceGet(&device, 0));
+  OK(hipDeviceGetName(name, sizeof name, device));
+  OK(hipDeviceGetName(cut, sizeof cut, device));
+  OK(hipDeviceGetUuid(&uuid, device));
+  OK(hipDeviceTotalMem(&bytes, device));
+  OK(hipDeviceComputeCapability(&major, &minor, device));
+  EXPECT(!std::strcmp(name, properties.name) && std::string(name, 3) == cut);
+  EXPECT(!std::memcmp(&uuid, &properties.uuid, sizeof uuid) && bytes == properties.totalGlobalMem);
+  EXPECT(major == properties.major && minor == properties.minor);
+  EXPECT(hipGetStreamDeviceId(nullptr) == 0 && hipGetStreamDeviceId((hipStream_t)0x12345) == -1);
+  EXPECT_ERROR(hipErrorInvalidDevice, hipDeviceGet(&device, -1));
+
+  device = -1;
+  OK(hipDeviceGetPCIBusId(name, sizeof name, 0));
+  OK(hipDeviceGetByPCIBusId(&device, name));
+  EXPECT(device == 0 && std::strtol(name + 5, nullptr, 16) == properties.pciBusID);
+  EXPECT_ERROR(hipErrorInvalidValue, hipDeviceGetByPCIBusId(&device, "ffff:ff:1f.0"));
+  EXPECT_ERROR(hipErrorInvalidValue, hipDeviceGetPCIBusId(cut, sizeof cut, 0));
+
+  hipDeviceProp_tR0000 old;
+  OK(hipGetDevicePropertiesR0000(&old, 0));
+  EXPECT(!std::strcmp(old.name, properties.name) && old.totalGlobalMem == bytes);
+  EXPECT(old.managedMemory && old.maxTexture2D[1] == properties.maxTexture2D[1]);
+  int chosen[2] = {-1, -1};
+  OK(hipChooseDevice(&chosen[0], &properties));
+  OK(hipChooseDeviceR0000(&chosen[1], &old));
+  EXPECT(chosen[0] == 0 && chosen[1] == 0);
+}
+
 TEST(entry_points_are_found_by_name) {
   void *address;
   hipDriverProcAddressQueryResult result;
@@ -94,12 +132,13 @@ TEST(entry_points_are_found_by_name) {
   EXPECT(count > 0 && result == HIP_GET_PROC_ADDRESS_SUCCESS);
 
   // The version picks the struct's layout.
-  for (int version : {600, HIP_VERSION}) {
-    OK(hipGetProcAddress("hipGetDeviceProperties", &address, version, 0, nullptr));
-    EXPECT(address == (void *)hipGetDeviceProperties);
-  }
+  hipDeviceProp_t properties;
+  hipDeviceProp_tR0000 old;
+  OK(hipGetProcAddress("hipGetDeviceProperties", &address, 600, 0, nullptr));
+  OK(((hipError_t (*)(void *, int))address)(&properties, 0));
   OK(hipGetProcAddress("hipGetDeviceProperties", &address, 507, 0, nullptr));
-  EXPECT(address && address != (void *)hipGetDeviceProperties);
+  OK(((hipError_t (*)(void *, int))address)(&old, 0));
+  EXPECT(properties.warpSize == 32 && old.warpSize == 32);
 
   EXPECT_ERROR(hipErrorInvalidValue, hipGetProcAddress("malloc", &address, 603, 0, &result));
   EXPECT(!address && result == HIP_GET_PROC_ADDRESS_SYMBOL_NOT_FOUND);

@@ -163,6 +163,13 @@ TEST(pointers_tell_what_they_point_to) {
   EXPECT(found.type == hipMemoryTypeManaged && found.isManaged && found.hostPointer == managed &&
          found.devicePointer == managed);
 
+  unsigned flags;
+  char *mapped;
+  OK(hipHostGetFlags(&flags, pinned));
+  OK(hipHostGetDevicePointer(&mapped, pinned + 1, 0));
+  EXPECT(flags == hipHostMallocPortable && mapped == pinned + 1);
+  EXPECT_ERROR(hipErrorInvalidValue, hipHostGetFlags(&flags, device));
+
   hipDeviceptr_t base;
   size_t size;
   OK(hipMemGetAddressRange(&base, &size, device + 99));

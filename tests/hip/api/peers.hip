@@ -1,8 +1,9 @@
 // Two devices in one process.
 // cuda: no, it mixes runtime and driver calls
 // only: pocl7-spirv pocl7-c pocl3, PoCL can offer its CPU twice
-// env: POCL_DEVICES=pthread pthread
 #include "suite.h"
+
+static const int offers_two = setenv("POCL_DEVICES", "pthread pthread", 1);
 
 __device__ int variable = 1;
 __managed__ int total;

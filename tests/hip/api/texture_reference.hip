@@ -18,6 +18,7 @@ enum { from_row, from_plane, from_shade, from_object };
 
 static float sample(int which, float x, float y = 0, hipTextureObject_t object = nullptr) {
   static float *out = device_zeros<float>(1);
+  (void)hipGetLastError();
   fetch<<<1, 1>>>(which, object, x, y, out);
   OK(hipGetLastError());
   return download(out, 1)[0];

@@ -29,6 +29,10 @@ impl Stream {
             return Err(Error::new(ErrorCode::Deinitialized, cause));
         }
         let dispatch = program.interface.dispatch(&launch.shape, device.caps().compute_units);
+        if self.is_exposed.load(Relaxed) {
+            // The worker would issue the launch only after the host functions before it.
+            program.wait_for_kernel(dispatch.group_size)?;
+        }
         let spills = program.interface.slots.contains(&Slot::SpilledBlock);
         if program.interface.hidden.is_empty() && !spills && program.interface.constants.is_empty()
         {
