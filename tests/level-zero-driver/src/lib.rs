@@ -12,6 +12,7 @@ mod memory;
 mod module;
 mod opencl;
 mod settings;
+mod spirv;
 mod state;
 
 use level_zero_sys::{ZE_RESULT_SUCCESS, ze_api_version_t, ze_result_t};

@@ -2,7 +2,6 @@
 
 use crate::device::{MAX_ARGUMENT_BYTES, MAX_GROUP_THREADS, concurrent_groups, extension};
 use crate::opencl::{self, Argument, Released, cpu};
-use crate::settings::SETTINGS;
 use crate::state::{Handle, Result, call, call_even_if_lost, require, require_tag};
 use level_zero_sys::*;
 use opencl3::program::Program;
@@ -13,8 +12,6 @@ use std::sync::Arc;
 
 /// Starts each native binary, so that another driver's is refused before OpenCL sees it.
 const NATIVE_MAGIC: &[u8] = b"ze-test-binary\0\0";
-/// `OpCapability Float64`.
-const DOUBLE_CAPABILITY: [u8; 8] = [17, 0, 2, 0, 10, 0, 0, 0];
 
 pub type Compiled = Released<Mutex<opencl3::kernel::Kernel>>;
 
@@ -71,11 +68,7 @@ fn build(
         let binary = input.strip_prefix(NATIVE_MAGIC).ok_or("not this driver's binary")?;
         return cpu().build(binary, true, &opencl_flags(flags));
     }
-    let mut capabilities = input.get(20..).unwrap_or_default().as_chunks().0.iter();
-    if !SETTINGS.double && capabilities.any(|&instruction| instruction == DOUBLE_CAPABILITY) {
-        return Err("double is not supported on this device".into());
-    }
-    cpu().build(input, false, &opencl_flags(flags))
+    cpu().build(&crate::spirv::for_cpu(input)?, false, &opencl_flags(flags))
 }
 
 pub unsafe extern "C" fn create(
