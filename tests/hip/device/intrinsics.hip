@@ -5,6 +5,7 @@
 #include <hip/hip_bf16.h>
 #include <hip/hip_bfloat16.h>
 #include <hip/hip_fp16.h>
+#include <hip/hip_fp8.h>
 
 using u64 = unsigned long long;
 using Wide = long double;
@@ -241,4 +242,51 @@ TEST(the_libraries_bfloat16_rounds_or_truncates) {
   EXPECT(rounded == 1.0078125f && truncated == 1 && truncated < rounded);
   EXPECT(++truncated * rounded - hip_bfloat16(2) == 0.015625f &&
          std::isinf(rounded / hip_bfloat16(0)));
+}
+
+struct Bytes {
+  float values[256], nearest[256];
+  unsigned char overflow, saturated;
+  float4 four;
+};
+
+// Decodes each code, and encodes a little above, at and below the tie with the next in turn.
+template <class One, class Four> __device__ void convert_bytes(Bytes &out) {
+  One code, next;
+  code.__x = threadIdx.x, next.__x = threadIdx.x + 1;
+  out.values[threadIdx.x] = code;
+  out.nearest[threadIdx.x] =
+      __half(One((float(code) + float(next)) / 2 * (1 + (int(threadIdx.x % 3) - 1) * 0x1p-20f)));
+  out.overflow = __hip_cvt_double_to_fp8(-1e9, __HIP_NOSAT, One::__default_interpret);
+  out.saturated = One(1 << 20).__x;
+  out.four = Four(__half2(1, -2), __half2(0.5, 0));
+}
+
+__global__ void bytes(Bytes *out) {
+  convert_bytes<__hip_fp8_e4m3, __hip_fp8x4_e4m3>(out[0]);
+  convert_bytes<__hip_fp8_e5m2, __hip_fp8x4_e5m2>(out[1]);
+  convert_bytes<__hip_fp8_e4m3_fnuz, __hip_fp8x4_e4m3_fnuz>(out[2]);
+  convert_bytes<__hip_fp8_e5m2_fnuz, __hip_fp8x4_e5m2_fnuz>(out[3]);
+}
+
+TEST(every_8_bit_float) {
+  struct {
+    int fraction, bias, largest, overflow;
+  } formats[] = {{3, 7, 0x7e, 0xff}, {2, 15, 0x7b, 0xfc}, {3, 8, 0x7f, 0x80}, {2, 16, 0x7f, 0x80}};
+  Bytes *out = device_zeros<Bytes>(4);
+  bytes<<<1, 256>>>(out);
+  for (int kind = 0; kind < 4; ++kind) {
+    auto [fraction, bias, largest, overflow] = formats[kind];
+    Bytes got = download(out + kind, 1)[0];
+    EXPECT(got.overflow == overflow && got.saturated == largest &&
+           got.four == make_float4(1, -2, 0.5, 0));
+    EXPECT(kind == 1 ? got.values[overflow] == -INFINITY : std::isnan(got.values[overflow]));
+    for (int code = 0; code <= largest; ++code) {
+      int field = code >> fraction, digits = code % (1 << fraction) + (field ? 1 << fraction : 0);
+      EXPECT(got.values[code] == std::ldexp(digits, std::max(field, 1) - bias - fraction));
+      EXPECT(code == 0 || got.values[code + 128] == -got.values[code]);
+      int up = code % 3 == 1 ? code % 2 : code % 3 / 2;
+      EXPECT(code == largest || got.nearest[code] == got.values[code + up]);
+    }
+  }
 }
