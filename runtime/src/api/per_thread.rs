@@ -2,6 +2,7 @@
 
 use super::prelude::*;
 use super::*;
+use crate::core::graph::NodeId;
 use std::cell::Cell;
 
 thread_local!(pub static IS_PER_THREAD_CALL: Cell<bool> = const { Cell::new(false) });
@@ -103,4 +104,17 @@ per_thread! {
     hipStreamQuery_spt = hipStreamQuery(handle: hipStream_t);
     hipStreamSynchronize_spt = hipStreamSynchronize(handle: hipStream_t);
     hipStreamWaitEvent_spt = hipStreamWaitEvent(handle: hipStream_t, event: hipEvent_t, flags: u32);
+    hipGraphLaunch_spt = hipGraphLaunch(handle: hipGraphExec_t, on: hipStream_t);
+    hipStreamBeginCapture_spt = hipStreamBeginCapture(on: hipStream_t, mode: hipStreamCaptureMode);
+    hipStreamEndCapture_spt = hipStreamEndCapture(on: hipStream_t, out: Out<hipGraph_t>);
+    hipStreamIsCapturing_spt = hipStreamIsCapturing(
+        on: hipStream_t, status: Out<hipStreamCaptureStatus>
+    );
+    hipStreamGetCaptureInfo_spt = hipStreamGetCaptureInfo(
+        on: hipStream_t, status: Out<hipStreamCaptureStatus>, id: Out<u64>
+    );
+    hipStreamGetCaptureInfo_v2_spt = hipStreamGetCaptureInfo_v2(
+        on: hipStream_t, status: Out<hipStreamCaptureStatus>, id: Out<u64>, graph: Out<hipGraph_t>,
+        nodes: Out<*const NodeId>, count: Out<usize>
+    );
 }

@@ -18,6 +18,8 @@ pub mod rtc;
 mod runtime;
 pub mod settings;
 mod stream;
+#[cfg(test)]
+mod tests;
 mod token;
 
 pub use command::{Command, Fill, HostFunction, Transfer};

@@ -9,6 +9,8 @@ mod caps;
 pub mod level_zero;
 pub mod opencl;
 mod region;
+#[cfg(test)]
+pub mod simulated;
 
 pub use caps::{Api, Caps, ComputeUnit, Identity, PciAddress};
 pub use region::{Extent, Pattern, Pitched};

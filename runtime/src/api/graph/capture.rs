@@ -1,7 +1,6 @@
 //! Stream capture.
 
 use super::{Nodes, graph, lend, own};
-use crate::api::per_thread;
 use crate::api::prelude::*;
 use crate::core::StreamKind;
 use crate::core::capture::{Mode, exchange_thread_mode};
@@ -14,14 +13,11 @@ fn mode(value: hipStreamCaptureMode) -> Result<Mode> {
     Ok(*MODES.get(value.0 as usize).ok_or(ErrorCode::InvalidValue)?)
 }
 
-fn begin(on: hipStream_t, value: hipStreamCaptureMode) -> Result<()> {
-    stream(on)?.begin_capture(mode(value)?, Graph::new(), Vec::new())
-}
-
 /// A capture into the program's own graph need not be given a place for it.
 fn end(on: hipStream_t, out: Out<hipGraph_t>) -> Result<()> {
     let stream = stream(on)?;
-    let is_owned = |graph: &Graph| matches!(super::GRAPHS.read().get(&graph.id), Some(super::Entry::Owned(_)));
+    let is_owned =
+        |graph: &Graph| matches!(super::GRAPHS.read().get(&graph.id), Some(super::Entry::Owned(_)));
     let has_owner = stream.capture_point().is_some_and(|it| is_owned(&it.session.graph));
     ensure(has_owner || !out.is_null(), ErrorCode::InvalidValue)?;
     out.write_optional(hipGraph_t::NULL);
@@ -37,18 +33,27 @@ struct Details {
     count: Out<usize>,
 }
 
-const NO_DETAILS: Details = Details { id: Out::NULL, graph: Out::NULL, nodes: Out::NULL, count: Out::NULL };
+const NO_DETAILS: Details =
+    Details { id: Out::NULL, graph: Out::NULL, nodes: Out::NULL, count: Out::NULL };
 
 fn describe(on: hipStream_t, status: Out<hipStreamCaptureStatus>, details: Details) -> Result<()> {
-    ensure(!status.is_null() && (details.nodes.is_null() || !details.count.is_null()), ErrorCode::InvalidValue)?;
+    ensure(
+        !status.is_null() && (details.nodes.is_null() || !details.count.is_null()),
+        ErrorCode::InvalidValue,
+    )?;
     let stream = stream(on)?;
-    let is_held_back = stream.kind == StreamKind::Null && runtime()?.captures.is_null_stream_held_back(stream.device);
+    let is_held_back = stream.kind == StreamKind::Null
+        && runtime()?.captures.is_null_stream_held_back(stream.device);
     ensure(!is_held_back, ErrorCode::StreamCaptureImplicit)?;
     let described = stream.edit_capture(|point| {
         details.id.write_optional(point.session.id);
         details.graph.write_optional(lend(&point.session.graph));
         // The list stays as it is until the next call on this stream.
-        details.nodes.write_optional(if point.nodes.is_empty() { std::ptr::null() } else { point.nodes.as_ptr() });
+        details.nodes.write_optional(if point.nodes.is_empty() {
+            std::ptr::null()
+        } else {
+            point.nodes.as_ptr()
+        });
         details.count.write_optional(point.nodes.len());
         Ok(())
     });
@@ -61,14 +66,17 @@ fn describe(on: hipStream_t, status: Out<hipStreamCaptureStatus>, details: Detai
 
 entry_points!(
     fn hipStreamBeginCapture(on: hipStream_t, value: hipStreamCaptureMode) {
-        begin(on, value)
+        stream(on)?.begin_capture(mode(value)?, Graph::new(), Vec::new())
     }
 
-    fn hipStreamBeginCapture_spt(on: hipStream_t, value: hipStreamCaptureMode) {
-        begin(per_thread(on), value)
-    }
-
-    fn hipStreamBeginCaptureToGraph(on: hipStream_t, target: hipGraph_t, after: Nodes, edges: In<hipGraphEdgeData>, count: usize, value: hipStreamCaptureMode) {
+    fn hipStreamBeginCaptureToGraph(
+        on: hipStream_t,
+        target: hipGraph_t,
+        after: Nodes,
+        edges: In<hipGraphEdgeData>,
+        count: usize,
+        value: hipStreamCaptureMode,
+    ) {
         ensure(edges.0.is_null(), ErrorCode::NotSupported)?;
         stream(on)?.begin_capture(mode(value)?, graph(target)?, after.slice(count)?.to_vec())
     }
@@ -77,32 +85,23 @@ entry_points!(
         end(on, out)
     }
 
-    fn hipStreamEndCapture_spt(on: hipStream_t, out: Out<hipGraph_t>) {
-        end(per_thread(on), out)
-    }
-
     fn hipStreamIsCapturing(on: hipStream_t, status: Out<hipStreamCaptureStatus>) {
         describe(on, status, NO_DETAILS)
-    }
-
-    fn hipStreamIsCapturing_spt(on: hipStream_t, status: Out<hipStreamCaptureStatus>) {
-        describe(per_thread(on), status, NO_DETAILS)
     }
 
     fn hipStreamGetCaptureInfo(on: hipStream_t, status: Out<hipStreamCaptureStatus>, id: Out<u64>) {
         describe(on, status, Details { id, ..NO_DETAILS })
     }
 
-    fn hipStreamGetCaptureInfo_spt(on: hipStream_t, status: Out<hipStreamCaptureStatus>, id: Out<u64>) {
-        describe(per_thread(on), status, Details { id, ..NO_DETAILS })
-    }
-
-    fn hipStreamGetCaptureInfo_v2(on: hipStream_t, status: Out<hipStreamCaptureStatus>, id: Out<u64>, graph: Out<hipGraph_t>, nodes: Out<*const NodeId>, count: Out<usize>) {
+    fn hipStreamGetCaptureInfo_v2(
+        on: hipStream_t,
+        status: Out<hipStreamCaptureStatus>,
+        id: Out<u64>,
+        graph: Out<hipGraph_t>,
+        nodes: Out<*const NodeId>,
+        count: Out<usize>,
+    ) {
         describe(on, status, Details { id, graph, nodes, count })
-    }
-
-    fn hipStreamGetCaptureInfo_v2_spt(on: hipStream_t, status: Out<hipStreamCaptureStatus>, id: Out<u64>, graph: Out<hipGraph_t>, nodes: Out<*const NodeId>, count: Out<usize>) {
-        describe(per_thread(on), status, Details { id, graph, nodes, count })
     }
 
     fn hipStreamUpdateCaptureDependencies(on: hipStream_t, nodes: Nodes, count: usize, flags: u32) {

@@ -2,7 +2,7 @@
 
 use super::graph;
 use crate::api::prelude::*;
-use crate::api::{per_thread, reset_high};
+use crate::api::reset_high;
 use crate::core::graph::Executable;
 
 static EXECUTABLES: Table<hipGraphExec_t, Arc<Executable>> = Table::new();
@@ -13,13 +13,25 @@ pub(super) fn executable(handle: hipGraphExec_t) -> Result<Arc<Executable>> {
 }
 
 /// `upload` is given only by the one call that can name a stream for it.
-fn instantiate(out: Out<hipGraphExec_t>, source: hipGraph_t, flags: u64, upload: Option<hipStream_t>) -> Result<()> {
+fn instantiate(
+    out: Out<hipGraphExec_t>,
+    source: hipGraph_t,
+    flags: u64,
+    upload: Option<hipStream_t>,
+) -> Result<()> {
     let has = |flag: u32| flags & u64::from(flag) != 0;
     let is_known = flags < u64::from(hipGraphInstantiateFlagUseNodePriority) * 2;
-    ensure(is_known && (upload.is_some() || !has(hipGraphInstantiateFlagUpload)), ErrorCode::InvalidValue)?;
+    ensure(
+        is_known && (upload.is_some() || !has(hipGraphInstantiateFlagUpload)),
+        ErrorCode::InvalidValue,
+    )?;
     ensure(!has(hipGraphInstantiateFlagDeviceLaunch), ErrorCode::NotSupported)?;
     out.write_with(|| {
-        let executable = Executable::new(runtime()?, &*graph(source)?, has(hipGraphInstantiateFlagAutoFreeOnLaunch))?;
+        let executable = Executable::new(
+            runtime()?,
+            &*graph(source)?,
+            has(hipGraphInstantiateFlagAutoFreeOnLaunch),
+        )?;
         if let Some(on) = upload.filter(|_| has(hipGraphInstantiateFlagUpload)) {
             executable.upload(&*stream(on)?)?;
         }
@@ -28,7 +40,13 @@ fn instantiate(out: Out<hipGraphExec_t>, source: hipGraph_t, flags: u64, upload:
 }
 
 entry_points!(
-    fn hipGraphInstantiate(out: Out<hipGraphExec_t>, source: hipGraph_t, culprit: Out<hipGraphNode_t>, log: Out<u8>, log_bytes: usize) {
+    fn hipGraphInstantiate(
+        out: Out<hipGraphExec_t>,
+        source: hipGraph_t,
+        culprit: Out<hipGraphNode_t>,
+        log: Out<u8>,
+        log_bytes: usize,
+    ) {
         culprit.write_optional(hipGraphNode_t::NULL);
         let outcome = instantiate(out, source, 0, None);
         let text = outcome.as_ref().err().map(Error::to_string).unwrap_or_default();
@@ -41,15 +59,25 @@ entry_points!(
         instantiate(out, source, flags, None)
     }
 
-    fn hipGraphInstantiateWithParams(out: Out<hipGraphExec_t>, source: hipGraph_t, values: Out<hipGraphInstantiateParams>) {
+    fn hipGraphInstantiateWithParams(
+        out: Out<hipGraphExec_t>,
+        source: hipGraph_t,
+        values: Out<hipGraphInstantiateParams>,
+    ) {
         let given = values.as_in().get()?;
         let outcome = instantiate(out, source, given.flags, Some(given.uploadStream));
         let result_out = match &outcome {
             Ok(()) => hipGraphInstantiateResult::Success,
-            Err(Error { code: ErrorCode::InvalidValue, message: Some(_) }) => hipGraphInstantiateResult::InvalidStructure,
+            Err(Error { code: ErrorCode::InvalidValue, message: Some(_) }) => {
+                hipGraphInstantiateResult::InvalidStructure
+            }
             Err(_) => hipGraphInstantiateResult::Error,
         };
-        values.write(hipGraphInstantiateParams { result_out, errNode_out: hipGraphNode_t::NULL, ..given })?;
+        values.write(hipGraphInstantiateParams {
+            result_out,
+            errNode_out: hipGraphNode_t::NULL,
+            ..given
+        })?;
         outcome
     }
 
@@ -62,23 +90,31 @@ entry_points!(
         executable(handle)?.launch(&*stream(on)?)
     }
 
-    fn hipGraphLaunch_spt(handle: hipGraphExec_t, on: hipStream_t) {
-        executable(handle)?.launch(&*stream(per_thread(on))?)
-    }
-
     fn hipGraphUpload(handle: hipGraphExec_t, on: hipStream_t) {
         executable(handle)?.upload(&*stream(on)?)
     }
 
     /// A graph's memory is reserved for as long as the graph has it, so both figures are one.
-    fn hipDeviceGetGraphMemAttribute(ordinal: c_int, name: hipGraphMemAttributeType, value: Out<u64>) {
+    fn hipDeviceGetGraphMemAttribute(
+        ordinal: c_int,
+        name: hipGraphMemAttributeType,
+        value: Out<u64>,
+    ) {
         use hipGraphMemAttributeType as Name;
         let usage = *runtime()?.device(ordinal)?.graph_memory.lock();
         ensure(name.is_known(), ErrorCode::InvalidValue)?;
-        value.write(if matches!(name, Name::UsedMemHigh | Name::ReservedMemHigh) { usage.high } else { usage.current })
+        value.write(if matches!(name, Name::UsedMemHigh | Name::ReservedMemHigh) {
+            usage.high
+        } else {
+            usage.current
+        })
     }
 
-    fn hipDeviceSetGraphMemAttribute(ordinal: c_int, name: hipGraphMemAttributeType, value: In<u64>) {
+    fn hipDeviceSetGraphMemAttribute(
+        ordinal: c_int,
+        name: hipGraphMemAttributeType,
+        value: In<u64>,
+    ) {
         use hipGraphMemAttributeType as Name;
         let device = runtime()?.device(ordinal)?;
         ensure(matches!(name, Name::UsedMemHigh | Name::ReservedMemHigh), ErrorCode::InvalidValue)?;

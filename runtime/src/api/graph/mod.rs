@@ -9,7 +9,9 @@ mod structure;
 mod update;
 mod user_object;
 
-pub use self::{add::*, capture::*, executable::*, query::*, structure::*, update::*, user_object::*};
+pub use self::{
+    add::*, capture::*, executable::*, query::*, structure::*, update::*, user_object::*,
+};
 
 use super::prelude::*;
 use crate::core::graph::{Graph, Node, NodeId};

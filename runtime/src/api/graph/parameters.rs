@@ -48,7 +48,8 @@ impl Contents {
     }
 
     pub fn replace(self, node: &mut Node) -> Result<()> {
-        let is_same_type = std::mem::discriminant(&node.command) == std::mem::discriminant(&self.command);
+        let is_same_type =
+            std::mem::discriminant(&node.command) == std::mem::discriminant(&self.command);
         ensure(is_same_type, ErrorCode::InvalidValue)?;
         Self { command: node.command, note: node.note } = self.succeeding(Some(&node.command))?;
         Ok(())
@@ -56,10 +57,18 @@ impl Contents {
 }
 
 pub fn kernel(parameters: hipKernelNodeParams) -> Result<Contents> {
-    let hipKernelNodeParams { func, gridDim, blockDim, sharedMemBytes, kernelParams, extra } = parameters;
-    let function = registered_function(func).or_else(|error| crate::api::function(hipFunction_t(func as usize)).or(Err(error)))?;
+    let hipKernelNodeParams { func, gridDim, blockDim, sharedMemBytes, kernelParams, extra } =
+        parameters;
+    let function = registered_function(func)
+        .or_else(|error| crate::api::function(hipFunction_t(func as usize)).or(Err(error)))?;
     let shape = shape(gridDim, blockDim, sharedMemBytes as usize, false);
-    let launch = prepare_launch(function, current_device()?, shape, In(kernelParams.cast()), In(extra.cast()));
+    let launch = prepare_launch(
+        function,
+        current_device()?,
+        shape,
+        In(kernelParams.cast()),
+        In(extra.cast()),
+    );
     Ok(Command::Launch(launch?).into())
 }
 
@@ -134,7 +143,9 @@ pub fn any(parameters: hipGraphNodeParams) -> Result<Contents> {
             hipGraphNodeType::WaitEvent => wait(of.eventWait.event),
             hipGraphNodeType::EventRecord => record(of.eventRecord.event),
             hipGraphNodeType::MemFree => free(of.free.dptr),
-            hipGraphNodeType::ExtSemaphoreSignal | hipGraphNodeType::ExtSemaphoreWait => Err(ErrorCode::NotSupported.into()),
+            hipGraphNodeType::ExtSemaphoreSignal | hipGraphNodeType::ExtSemaphoreWait => {
+                Err(ErrorCode::NotSupported.into())
+            }
             _ => Err(ErrorCode::InvalidValue.into()),
         }
     }

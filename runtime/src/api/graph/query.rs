@@ -10,7 +10,11 @@ use crate::hal::Pitched;
 use std::sync::atomic::Ordering::Relaxed;
 
 /// `read` gives `None` for a node of another type.
-fn query<T>(node: hipGraphNode_t, out: Out<T>, read: impl FnOnce(&mut Node) -> Option<T>) -> Result<()> {
+fn query<T>(
+    node: hipGraphNode_t,
+    out: Out<T>,
+    read: impl FnOnce(&mut Node) -> Option<T>,
+) -> Result<()> {
     out.write_with(|| with_node(node, |node| Ok(read(node).ok_or(ErrorCode::InvalidValue)?)))
 }
 
@@ -25,7 +29,8 @@ fn arguments(launch: &Launch) -> Arguments {
     let bytes: &mut [u8] = bytemuck::cast_slice_mut(&mut storage);
     bytes[..launch.arguments.len()].copy_from_slice(&launch.arguments);
     let start = bytes.as_mut_ptr();
-    let pointers = launch.argument_ranges().iter().map(|it| start.wrapping_add(it.start).cast()).collect();
+    let pointers =
+        launch.argument_ranges().iter().map(|it| start.wrapping_add(it.start).cast()).collect();
     Arguments { _storage: storage, pointers }
 }
 
@@ -33,13 +38,18 @@ fn kernel_parameters(node: &mut Node) -> Option<hipKernelNodeParams> {
     let Command::Launch(launch) = &node.command else { return None };
     let note = node.note.get_or_insert_with(|| Arc::new(Note(arguments(launch))));
     let pointers = &note.downcast_ref::<Note<Arguments>>()?.0.pointers;
-    let [gridDim, blockDim] = [launch.shape.grid, launch.shape.block].map(|[x, y, z]| dim3 { x, y, z });
+    let [gridDim, blockDim] =
+        [launch.shape.grid, launch.shape.block].map(|[x, y, z]| dim3 { x, y, z });
     Some(hipKernelNodeParams {
         func: launch.function.handle as _,
         gridDim,
         blockDim,
         sharedMemBytes: launch.shape.dynamic_shared_bytes,
-        kernelParams: if pointers.is_empty() { std::ptr::null_mut() } else { pointers.as_ptr().cast_mut() },
+        kernelParams: if pointers.is_empty() {
+            std::ptr::null_mut()
+        } else {
+            pointers.as_ptr().cast_mut()
+        },
         extra: std::ptr::null_mut(),
     })
 }
@@ -50,7 +60,8 @@ fn copy_parameters(Transfer { to, from, extent }: Transfer) -> hipMemcpy3DParms 
         ptr: side.address as _,
         pitch: side.row_pitch as usize,
         xsize: extent.width as usize,
-        ysize: side.slice_pitch.checked_div(side.row_pitch).unwrap_or(0).max(extent.height) as usize,
+        ysize: side.slice_pitch.checked_div(side.row_pitch).unwrap_or(0).max(extent.height)
+            as usize,
     };
     let is_on_device = |side: Pitched| {
         let allocation = runtime().ok().and_then(|it| it.allocations.find(side.address));
@@ -86,11 +97,16 @@ fn driver_copy_parameters(transfer: Transfer) -> HIP_MEMCPY3D {
 
 fn allocation_parameters(node: &mut Node) -> Option<hipMemAllocNodeParams> {
     let Command::Allocate(memory, bytes) = &node.command else { return None };
-    let location = hipMemLocation { r#type: hipMemLocationType::Device, id: memory.device.ordinal as c_int };
+    let location =
+        hipMemLocation { r#type: hipMemLocationType::Device, id: memory.device.ordinal as c_int };
     let access = node.note.as_ref().and_then(|it| it.downcast_ref::<Note<Vec<hipMemAccessDesc>>>());
     let access = access.map(|it| &it.0).filter(|it| !it.is_empty());
     Some(hipMemAllocNodeParams {
-        poolProps: hipMemPoolProps { allocType: hipMemAllocationType::Pinned, location, ..Default::default() },
+        poolProps: hipMemPoolProps {
+            allocType: hipMemAllocationType::Pinned,
+            location,
+            ..Default::default()
+        },
         accessDescs: access.map_or(std::ptr::null(), |it| it.as_ptr()),
         accessDescCount: access.map_or(0, Vec::len),
         bytesize: *bytes as usize,
@@ -108,14 +124,18 @@ struct Hints {
 /// Whether the node is cooperative, and its hints.
 fn attributes(node: hipGraphNode_t) -> Result<(bool, Hints)> {
     with_node(node, |node| match &node.command {
-        Command::Launch(launch) => Ok((launch.shape.cooperative, noted(&node.hints).unwrap_or_default())),
+        Command::Launch(launch) => {
+            Ok((launch.shape.cooperative, noted(&node.hints).unwrap_or_default()))
+        }
         _ => Err(ErrorCode::InvalidValue.into()),
     })
 }
 
 fn set_attributes(node: hipGraphNode_t, (cooperative, hints): (bool, Hints)) -> Result<()> {
     with_node(node, |node| {
-        let Command::Launch(launch) = &mut node.command else { return Err(ErrorCode::InvalidValue.into()) };
+        let Command::Launch(launch) = &mut node.command else {
+            return Err(ErrorCode::InvalidValue.into());
+        };
         let mut changed = launch.clone();
         changed.shape.cooperative = cooperative;
         changed.check()?;
@@ -187,7 +207,9 @@ entry_points!(
     }
 
     fn hipGraphChildGraphNodeGetGraph(node: hipGraphNode_t, out: Out<hipGraph_t>) {
-        query(node, out, |node| if let Command::Child(child) = &node.command { Some(lend(child)) } else { None })
+        query(node, out, |node| {
+            if let Command::Child(child) = &node.command { Some(lend(child)) } else { None }
+        })
     }
 
     fn hipGraphEventRecordNodeGetEvent(node: hipGraphNode_t, out: Out<hipEvent_t>) {
@@ -209,10 +231,16 @@ entry_points!(
     }
 
     fn hipGraphMemFreeNodeGetParams(node: hipGraphNode_t, out: Out<Address>) {
-        query(node, out, |node| if let Command::Free(memory) = &node.command { Some(memory.address) } else { None })
+        query(node, out, |node| {
+            if let Command::Free(memory) = &node.command { Some(memory.address) } else { None }
+        })
     }
 
-    fn hipGraphKernelNodeGetAttribute(node: hipGraphNode_t, name: hipLaunchAttributeID, value: *mut c_void) {
+    fn hipGraphKernelNodeGetAttribute(
+        node: hipGraphNode_t,
+        name: hipLaunchAttributeID,
+        value: *mut c_void,
+    ) {
         let (cooperative, hints) = attributes(node)?;
         match name {
             hipLaunchAttributeID::AccessPolicyWindow => Out(value.cast()).write(hints.window),
@@ -222,16 +250,24 @@ entry_points!(
         }
     }
 
-    fn hipGraphKernelNodeSetAttribute(node: hipGraphNode_t, name: hipLaunchAttributeID, value: *const c_void) {
+    fn hipGraphKernelNodeSetAttribute(
+        node: hipGraphNode_t,
+        name: hipLaunchAttributeID,
+        value: *const c_void,
+    ) {
         let (mut cooperative, mut hints) = attributes(node)?;
         match name {
             hipLaunchAttributeID::AccessPolicyWindow => hints.window = In(value.cast()).get()?,
-            hipLaunchAttributeID::Cooperative => cooperative = In::<c_int>(value.cast()).get()? != 0,
+            hipLaunchAttributeID::Cooperative => {
+                cooperative = In::<c_int>(value.cast()).get()? != 0
+            }
             hipLaunchAttributeID::Priority => hints.priority = In(value.cast()).get()?,
             _ => return Err(ErrorCode::InvalidValue.into()),
         }
         let hipAccessPolicyWindow { hitProp, missProp, hitRatio, .. } = hints.window;
-        let is_valid = hitProp.is_known() && missProp.0 < hipAccessProperty::Persisting.0 && (0.0..=1.0).contains(&hitRatio);
+        let is_valid = hitProp.is_known()
+            && missProp.0 < hipAccessProperty::Persisting.0
+            && (0.0..=1.0).contains(&hitRatio);
         ensure(is_valid, ErrorCode::InvalidValue)?;
         set_attributes(node, (cooperative, hints))
     }

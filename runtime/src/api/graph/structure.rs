@@ -6,7 +6,12 @@ use crate::core::graph::{Graph, NodeId};
 use std::os::unix::ffi::OsStrExt;
 
 /// With no array, gives the count. Otherwise fills what fits, with null handles after the last.
-fn list(nodes: Out<hipGraphNode_t>, count: Out<usize>, graph: u64, indices: &[usize]) -> Result<()> {
+fn list(
+    nodes: Out<hipGraphNode_t>,
+    count: Out<usize>,
+    graph: u64,
+    indices: &[usize],
+) -> Result<()> {
     if nodes.is_null() {
         return count.write(indices.len());
     }
@@ -18,14 +23,25 @@ fn list(nodes: Out<hipGraphNode_t>, count: Out<usize>, graph: u64, indices: &[us
     count.write(room.min(indices.len()))
 }
 
-fn list_where(handle: hipGraph_t, nodes: Out<hipGraphNode_t>, count: Out<usize>, roots_only: bool) -> Result<()> {
+fn list_where(
+    handle: hipGraph_t,
+    nodes: Out<hipGraphNode_t>,
+    count: Out<usize>,
+    roots_only: bool,
+) -> Result<()> {
     let graph = graph(handle)?;
     let contents = graph.contents();
     let listed = contents.iter().filter(|it| !roots_only || it.1.dependencies.is_empty());
     list(nodes, count, graph.id, &listed.map(|it| it.0).collect::<Vec<_>>())
 }
 
-fn set_edges(handle: hipGraph_t, from: Nodes, to: Nodes, count: usize, present: bool) -> Result<()> {
+fn set_edges(
+    handle: hipGraph_t,
+    from: Nodes,
+    to: Nodes,
+    count: usize,
+    present: bool,
+) -> Result<()> {
     let edges = from.slice(count)?.iter().copied().zip(to.slice(count)?.iter().copied());
     graph(handle)?.set_edges(edges, present)
 }
@@ -62,9 +78,15 @@ entry_points!(
         out.write_with(|| graph(original)?.deep_clone().map(own))
     }
 
-    fn hipGraphNodeFindInClone(out: Out<hipGraphNode_t>, original: hipGraphNode_t, clone: hipGraph_t) {
+    fn hipGraphNodeFindInClone(
+        out: Out<hipGraphNode_t>,
+        original: hipGraphNode_t,
+        clone: hipGraph_t,
+    ) {
         let (original, clone) = (NodeId::from(original), graph(clone)?);
-        let was_cloned = clone.original.is_some_and(|(graph, nodes)| graph == original.graph() && original.index() < nodes);
+        let was_cloned = clone
+            .original
+            .is_some_and(|(graph, nodes)| graph == original.graph() && original.index() < nodes);
         ensure(was_cloned, ErrorCode::InvalidValue)?;
         let node = NodeId::new(clone.id, original.index());
         clone.check_nodes(&[node])?;
@@ -91,22 +113,37 @@ entry_points!(
         list_where(handle, nodes, count, true)
     }
 
-    fn hipGraphGetEdges(handle: hipGraph_t, from: Out<hipGraphNode_t>, to: Out<hipGraphNode_t>, count: Out<usize>) {
+    fn hipGraphGetEdges(
+        handle: hipGraph_t,
+        from: Out<hipGraphNode_t>,
+        to: Out<hipGraphNode_t>,
+        count: Out<usize>,
+    ) {
         ensure(from.is_null() == to.is_null(), ErrorCode::InvalidValue)?;
         let graph = graph(handle)?;
         let contents = graph.contents();
-        let edges = contents.iter().flat_map(|(to, node)| node.dependencies.iter().map(move |&from| (from, to)));
+        let edges = contents
+            .iter()
+            .flat_map(|(to, node)| node.dependencies.iter().map(move |&from| (from, to)));
         let (sources, targets): (Vec<_>, Vec<_>) = edges.unzip();
         let mut room = if from.is_null() { 0 } else { count.as_in().get()? };
         list(from, Out(&raw mut room), graph.id, &sources)?;
         list(to, count, graph.id, &targets)
     }
 
-    fn hipGraphNodeGetDependencies(node: hipGraphNode_t, nodes: Out<hipGraphNode_t>, count: Out<usize>) {
+    fn hipGraphNodeGetDependencies(
+        node: hipGraphNode_t,
+        nodes: Out<hipGraphNode_t>,
+        count: Out<usize>,
+    ) {
         with_node(node, |it| list(nodes, count, NodeId::from(node).graph(), &it.dependencies))
     }
 
-    fn hipGraphNodeGetDependentNodes(node: hipGraphNode_t, nodes: Out<hipGraphNode_t>, count: Out<usize>) {
+    fn hipGraphNodeGetDependentNodes(
+        node: hipGraphNode_t,
+        nodes: Out<hipGraphNode_t>,
+        count: Out<usize>,
+    ) {
         with_node(node, |it| list(nodes, count, NodeId::from(node).graph(), &it.dependents))
     }
 
@@ -114,9 +151,18 @@ entry_points!(
         let graph = graph(handle)?;
         let path = std::path::Path::new(std::ffi::OsStr::from_bytes(path.text()?.to_bytes()));
         let handles = flags & (hipGraphDebugDotFlagsHandles | hipGraphDebugDotFlagsVerbose) != 0;
-        let write = |file| graph.write_dot(&mut std::io::BufWriter::new(file), &|it| shows_parameters(it, flags), handles);
+        let write = |file| {
+            graph.write_dot(
+                &mut std::io::BufWriter::new(file),
+                &|it| shows_parameters(it, flags),
+                handles,
+            )
+        };
         std::fs::File::create(path).and_then(write).map_err(|error| {
-            Error::new(ErrorCode::OperatingSystem, format_args!("cannot write {}: {error}", path.display()))
+            Error::new(
+                ErrorCode::OperatingSystem,
+                format_args!("cannot write {}: {error}", path.display()),
+            )
         })
     }
 );

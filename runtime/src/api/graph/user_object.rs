@@ -44,17 +44,29 @@ fn object(handle: hipUserObject_t, count: u32) -> Result<Arc<UserObject>> {
 fn add_graph_references(handle: hipGraph_t, object: &Arc<UserObject>, change: i64) -> Result<()> {
     let graph = graph(handle)?;
     let held = &mut graph.contents().user_objects;
-    let position = held.iter().position(|it| std::ptr::addr_eq(Arc::as_ptr(&it.0), Arc::as_ptr(object)));
-    let count = position.map_or(0, |it| held[it].1).checked_add_signed(change).ok_or(ErrorCode::InvalidValue)?;
+    let position =
+        held.iter().position(|it| std::ptr::addr_eq(Arc::as_ptr(&it.0), Arc::as_ptr(object)));
+    let count = position
+        .map_or(0, |it| held[it].1)
+        .checked_add_signed(change)
+        .ok_or(ErrorCode::InvalidValue)?;
     position.map(|it| held.swap_remove(it));
     held.extend((count > 0).then(|| (object.clone() as _, count)));
     Ok(())
 }
 
 entry_points!(
-    fn hipUserObjectCreate(out: Out<hipUserObject_t>, data: *mut c_void, destructor: hipHostFn_t, count: u32, flags: u32) {
+    fn hipUserObjectCreate(
+        out: Out<hipUserObject_t>,
+        data: *mut c_void,
+        destructor: hipHostFn_t,
+        count: u32,
+        flags: u32,
+    ) {
         check_count(count)?;
-        let destructor = destructor.filter(|_| flags == hipUserObjectNoDestructorSync).ok_or(ErrorCode::InvalidValue)?;
+        let destructor = destructor
+            .filter(|_| flags == hipUserObjectNoDestructorSync)
+            .ok_or(ErrorCode::InvalidValue)?;
         out.write_with(|| {
             let object = Arc::new_cyclic(|weak| UserObject {
                 handle: OBJECTS.insert(weak.clone()),
@@ -74,7 +86,12 @@ entry_points!(
         object(handle, count)?.add_references(-i64::from(count))
     }
 
-    fn hipGraphRetainUserObject(owner: hipGraph_t, handle: hipUserObject_t, count: u32, flags: u32) {
+    fn hipGraphRetainUserObject(
+        owner: hipGraph_t,
+        handle: hipUserObject_t,
+        count: u32,
+        flags: u32,
+    ) {
         let object = object(handle, count)?;
         graph(owner)?;
         ensure(flags <= hipGraphUserObjectMove, ErrorCode::InvalidValue)?;

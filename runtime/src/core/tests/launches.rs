@@ -1,0 +1,93 @@
+//! Launches on a driver whose builds wait for running kernels, and whose registers run out.
+
+use super::{MIB, Rig};
+use crate::abi::ErrorCode;
+use crate::core::program::SMALL_MODULE_KERNELS;
+use crate::core::{Command, Event, Stream, StreamKind};
+use std::sync::Arc;
+
+#[test]
+fn a_cold_launch_holds_only_its_followers_and_starts_by_itself() {
+    let rig = Rig::new(1, MIB);
+    let kernels = rig.kernels(SMALL_MODULE_KERNELS + 1);
+    let [first, follower, bystander] = [(); 3].map(|()| rig.stream());
+    first.submit(rig.launch(&kernels[0], 1, 1)).unwrap();
+    rig.run_until_logged(1);
+
+    rig.simulator.edit(|state| state.holds_builds = true);
+    let event = Arc::new(Event::new(rig.device, true));
+    first.submit(rig.launch(&kernels[1], 1, 3)).unwrap();
+    first.submit(rig.launch(&kernels[0], 1, 4)).unwrap();
+    first.submit(Command::Record(event.clone())).unwrap();
+    first.destroy();
+    follower.submit(Command::Wait(event.clone())).unwrap();
+    follower.submit(rig.launch(&kernels[0], 1, 5)).unwrap();
+    bystander.submit(rig.launch(&kernels[0], 1, 2)).unwrap();
+    while rig.simulator.step() {}
+    assert_eq!(rig.simulator.tags(), [1, 2]);
+    assert_eq!(event.query().unwrap_err().code, ErrorCode::NotReady);
+
+    rig.simulator.edit(|state| state.holds_builds = false);
+    assert_eq!(rig.run_until_logged(5), [1, 2, 3, 4, 5]);
+    assert_eq!(rig.simulator.edit(|state| state.builds), 2);
+}
+
+#[test]
+fn a_small_module_is_built_whole_before_its_first_kernel_runs() {
+    let rig = Rig::new(1, MIB);
+    let (kernels, stream) = (rig.kernels(5), rig.stream());
+    stream.submit(rig.launch(&kernels[2], 1, 1)).unwrap();
+    rig.run_until_logged(1);
+    rig.simulator.edit(|state| state.holds_builds = true);
+    stream.submit(rig.launch(&kernels[4], 1, 2)).unwrap();
+    assert_eq!(rig.run_until_logged(2), [1, 2]);
+}
+
+#[test]
+fn a_failed_build_is_reported_by_name_and_the_stream_goes_on() {
+    let rig = Rig::new(1, MIB);
+    let ([good, bad], stream) = ([(); 2].map(|()| rig.kernels(1).remove(0)), rig.stream());
+    stream.submit(rig.launch(&good, 1, 1)).unwrap();
+    rig.run_until_logged(1);
+    rig.simulator.edit(|state| (state.fails_builds, state.holds_builds) = (true, true));
+    stream.submit(rig.launch(&bad, 1, 2)).unwrap();
+    stream.submit(rig.launch(&good, 1, 3)).unwrap();
+    rig.simulator.edit(|state| state.holds_builds = false);
+    let error = rig.waiting(|| stream.synchronize()).unwrap_err();
+    assert!(["kernel0", "the simulated log"].iter().all(|it| error.to_string().contains(it)));
+    assert_eq!(stream.submit(rig.launch(&bad, 1, 4)), Err(error));
+    assert_eq!(rig.waiting(|| stream.synchronize()), Ok(()));
+    assert_eq!(rig.simulator.tags(), [1, 3]);
+}
+
+#[test]
+fn a_block_too_large_for_the_registers_gets_a_build_of_its_own() {
+    let rig = Rig::new(1, MIB);
+    let (kernel, stream) = (rig.kernels(1).remove(0), rig.stream());
+    for threads in [512, 1024, 32, 513] {
+        stream.submit(rig.launch(&kernel, threads, 1)).unwrap();
+    }
+    rig.run_until_logged(4);
+    let builds: Vec<_> =
+        rig.simulator.edit(|state| state.log.iter().map(|it| it.built_for).collect());
+    assert_eq!(builds, [None, Some(1024), None, Some(1024)]);
+
+    let program = kernel.program(rig.device).unwrap();
+    let blocks = |threads, shared_bytes| program.blocks_per_unit(threads, shared_bytes).unwrap();
+    assert_eq!([blocks(128, 0), blocks(96, 0), blocks(1024, 0)], [4, 5, 1]);
+    assert_eq!([blocks(32, 25 << 10), blocks(32, 49 << 10)], [3, 0]);
+    assert_eq!(program.best_shape(0, u32::MAX).unwrap(), (4, 512));
+}
+
+#[test]
+fn launches_cost_a_barrier_only_where_a_peer_has_advanced() {
+    let rig = Rig::new(1, MIB);
+    let (kernel, null) = (rig.kernels(1).remove(0), rig.device.null_stream().unwrap());
+    let blocking = Stream::new(rig.device, StreamKind::Blocking, 0).unwrap();
+    for (tag, stream) in (0..20).zip([null; 10].into_iter().chain([&blocking; 10])) {
+        stream.submit(rig.launch(&kernel, 1, tag)).unwrap();
+    }
+    assert_eq!(rig.run_until_logged(20), Vec::from_iter(0..20));
+    // One fence in the null stream, and one wait for it.
+    assert_eq!(rig.simulator.edit(|state| state.barriers), 2);
+}

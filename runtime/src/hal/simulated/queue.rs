@@ -1,0 +1,133 @@
+//! The simulator's queues, fences and gates.
+
+use super::{Kernel, Simulator, Work};
+use crate::hal::{self, Address, Argument, NativeHandles, Pattern, Result};
+use spirv_passes::Dispatch;
+use std::any::Any;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+
+/// Set only under the simulator's lock.
+pub type Flag = Arc<AtomicBool>;
+
+pub enum Operation {
+    Work(Work),
+    Signal(Flag),
+    Wait(Flag),
+    Hold(Flag),
+}
+
+impl Operation {
+    pub fn is_ready(&self) -> bool {
+        match self {
+            Self::Wait(flag) | Self::Hold(flag) => flag.load(Relaxed),
+            Self::Work(_) | Self::Signal(_) => true,
+        }
+    }
+}
+
+pub struct Queue(usize, Simulator);
+
+/// Serves as a fence and as a gate.
+struct Event(Flag, Simulator);
+
+impl Queue {
+    pub fn new(simulator: Simulator) -> Self {
+        let index = simulator.edit(|state| {
+            state.queues.push(Default::default());
+            state.queues.len() - 1
+        });
+        Self(index, simulator)
+    }
+
+    fn push(&self, operation: Operation) {
+        self.1.edit(|state| {
+            state.barriers += usize::from(!matches!(operation, Operation::Work(_)));
+            state.queues[self.0].push_back(operation);
+        });
+    }
+
+    fn work(&self, tag: u64, start: Address, bytes: u64, built_for: Option<u32>) -> Result<()> {
+        self.push(Operation::Work(Work { tag, range: start..start + bytes, built_for }));
+        Ok(())
+    }
+
+    fn event(&self, operation: fn(Flag) -> Operation) -> Event {
+        let flag = Flag::default();
+        self.push(operation(flag.clone()));
+        Event(flag, self.1.clone())
+    }
+}
+
+impl Drop for Queue {
+    fn drop(&mut self) {
+        let has_work = self
+            .1
+            .edit(|state| state.queues[self.0].iter().any(|it| matches!(it, Operation::Work(_))));
+        assert!(!has_work, "a busy queue was dropped");
+    }
+}
+
+impl hal::Queue for Queue {
+    unsafe fn launch(
+        &mut self,
+        kernel: &dyn hal::Kernel,
+        arguments: &[Argument<'_>],
+        dispatch: &Dispatch,
+    ) -> Result<()> {
+        assert!(dispatch.group_size.iter().product::<u32>() <= kernel.limits().max_threads);
+        let Some(Argument::Bytes(first)) = arguments.first() else {
+            panic!("a kernel with no tag")
+        };
+        let kernel: &Kernel = (kernel as &dyn Any).downcast_ref().unwrap();
+        self.work(u64::from_le_bytes(*first.first_chunk().unwrap()), 0, 0, kernel.0)
+    }
+
+    unsafe fn copy(&mut self, to: Address, _from: Address, bytes: u64) -> Result<()> {
+        self.work(0, to, bytes, None)
+    }
+
+    unsafe fn fill(&mut self, to: Address, pattern: Pattern, bytes: u64) -> Result<()> {
+        self.work(pattern.repeated(), to, bytes, None)
+    }
+
+    fn signal(&mut self, _timed: bool) -> Result<Arc<dyn hal::Fence>> {
+        Ok(Arc::new(self.event(Operation::Signal)))
+    }
+
+    fn wait(&mut self, fence: &Arc<dyn hal::Fence>) -> Result<()> {
+        let fence: &Event = (&**fence as &dyn Any).downcast_ref().unwrap();
+        self.push(Operation::Wait(fence.0.clone()));
+        Ok(())
+    }
+
+    fn hold(&mut self) -> Result<Box<dyn hal::Gate>> {
+        Ok(Box::new(self.event(Operation::Hold)))
+    }
+
+    fn native_handles(&self) -> NativeHandles {
+        NativeHandles { platform: 0, device: 0, context: 0, queue: self.0 }
+    }
+}
+
+impl hal::Fence for Event {
+    fn is_complete(&self) -> Result<bool> {
+        Ok(self.0.load(Relaxed))
+    }
+
+    fn wait(&self) -> Result<()> {
+        self.1.wait_for(&self.0);
+        Ok(())
+    }
+
+    fn nanoseconds(&self) -> Result<u64> {
+        Ok(0)
+    }
+}
+
+impl hal::Gate for Event {
+    fn open(self: Box<Self>) {
+        self.1.edit(|_| self.0.store(true, Relaxed));
+    }
+}
