@@ -1,6 +1,6 @@
 //! An immediate command list whose commands run in order, and the events that they refer to.
 
-use super::calls::call;
+use super::calls::{Handle, call};
 use super::device::Context;
 use super::event::Event;
 use super::object::{Kind, Object};
@@ -8,6 +8,7 @@ use crate::hal::{Fence, Result};
 use level_zero_sys::*;
 use parking_lot::Mutex;
 use smallvec::SmallVec;
+use std::cell::Cell;
 use std::collections::VecDeque;
 use std::ptr::null_mut;
 use std::sync::Arc;
@@ -40,6 +41,8 @@ pub struct List {
     /// What was waited for since the last signal.
     waited: SmallVec<[Arc<Event>; 2]>,
     in_flight: VecDeque<InFlight>,
+    /// The program has the handle, and appends commands that no event covers.
+    is_exposed: Cell<bool>,
     pub context: Arc<Context>,
 }
 
@@ -59,8 +62,8 @@ impl List {
         let object = Object::create(Kind::List { context: handle }, |out| unsafe {
             call!(zeCommandListCreateImmediate(handle.raw(), device, &description, out))
         })?;
-        let (waited, in_flight) = Default::default();
-        Ok(Self { object, priority, tail: None, waited, in_flight, context: context.clone() })
+        let (tail, waited, in_flight, is_exposed) = Default::default();
+        Ok(Self { object, priority, tail, waited, in_flight, is_exposed, context: context.clone() })
     }
 
     /// Appends a command that follows all earlier ones and `wait`, and then sets `signal`.
@@ -79,13 +82,21 @@ impl List {
         let forerunner = self.tail.clone().filter(|_| is_chained);
         let waits: SmallVec<[_; 2]> = forerunner.into_iter().chain(wait).collect();
         let mut handles: SmallVec<[_; 2]> = waits.iter().map(|event| event.raw()).collect();
+        let raw_signal = signal.as_ref().map_or(null_mut(), |event| event.raw());
+        let is_fenced = is_chained && self.is_exposed.get();
+        if is_fenced {
+            self.fence(null_mut())?;
+        }
         command(Append {
             list: self.object.raw(),
-            signal: signal.as_ref().map_or(null_mut(), |event| event.raw()),
+            signal: if is_fenced { null_mut() } else { raw_signal },
             wait_count: handles.len() as u32,
             waits: if handles.is_empty() { null_mut() } else { handles.as_mut_ptr() },
         })?;
         self.waited.extend(waits);
+        if is_fenced {
+            self.fence(raw_signal)?;
+        }
         self.tail.clone_from(&signal);
         if let Some(signal) = signal {
             self.retire();
@@ -93,6 +104,21 @@ impl List {
                 .push_back(InFlight { signal, _waited: std::mem::take(&mut self.waited) });
         }
         Ok(())
+    }
+
+    /// Comes after every earlier command and before every later one, the program's own included.
+    fn fence(&self, signal: ze_event_handle_t) -> Result<()> {
+        // SAFETY: the list is not `Sync`, and the caller keeps the event until it is set.
+        unsafe { call!(zeCommandListAppendBarrier(self.object.raw(), signal, 0, null_mut())) }
+    }
+
+    /// The handle, for a program whose own commands must run in order with the runtime's.
+    pub fn expose(&self) -> Handle {
+        if !self.is_exposed.replace(true) && !self.context.adapter.in_order_lists {
+            // A device that refuses this refuses the program's commands too.
+            let _lost = self.fence(null_mut());
+        }
+        self.object.handle
     }
 
     fn barrier(&mut self, wait: Option<Arc<Event>>, signal: Arc<Event>) -> Result<()> {
@@ -126,7 +152,8 @@ impl List {
 
     /// An event that follows every command. `None` if the device is lost.
     fn end(&mut self) -> Option<Arc<Event>> {
-        self.tail.clone().or_else(|| self.signal().ok())
+        let tail = self.tail.clone().filter(|_| !self.is_exposed.get());
+        tail.or_else(|| self.signal().ok())
     }
 
     fn is_idle(&self) -> bool {
@@ -168,6 +195,7 @@ impl SpareLists {
 
     pub fn give_back(&self, mut list: List) {
         list.end();
+        list.is_exposed.set(false);
         let mut lists = self.lists.lock();
         lists.push(list);
         let excess = lists.len().saturating_sub(MAX_SPARE_LISTS);

@@ -150,7 +150,7 @@ impl hal::Queue for Queue {
             platform: context.adapter.driver.0,
             device: context.adapter.device.0,
             context: context.object.handle.0,
-            queue: self.list.object.handle.0,
+            queue: self.list.expose().0,
         }
     }
 }
