@@ -105,6 +105,9 @@ fn run_passes(
         false => Vec::new(),
     };
     pass!(device_variables, object)?;
+    if !target.is_nvidia() {
+        pass!(implicit_lock_step);
+    }
     pass!(early_returns, target);
     let tier = tier::choose(module, target);
     match tier {

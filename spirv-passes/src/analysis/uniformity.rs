@@ -84,7 +84,7 @@ impl Divergence {
     }
 }
 
-fn differs_by_itself(instruction: &Instruction, spaces: &Spaces) -> bool {
+pub(super) fn differs_by_itself(instruction: &Instruction, spaces: &Spaces) -> bool {
     use Intrinsic::{BarrierCount, BlockIndex, BlockSize, FloatToHalf, GridSize, HalfToFloat};
     match instruction.op {
         // Threads that read different values from one address would be in a race.

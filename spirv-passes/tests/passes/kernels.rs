@@ -167,6 +167,20 @@ pub fn lock_step() -> Module {
     })
 }
 
+/// Stores the thread's own element, and loads the word after it, with no barrier.
+pub fn neighbour(element_bytes: u64) -> Module {
+    kernel(|module, b, out| {
+        let (tile, own) = (shared(module), thread(b));
+        let index = b.resize(own, Type::I64);
+        let offset = b.mul(index, element_bytes);
+        let element = b.offset(tile, offset);
+        b.store(element, own);
+        let next = b.offset(element, 4u64);
+        let value = b.load(Type::I32, next);
+        b.store(out, value);
+    })
+}
+
 pub fn either_memory() -> Module {
     kernel(|module, b, out| {
         let (tile, own) = (shared(module), thread(b));

@@ -44,6 +44,7 @@ snapshots! {
     memory_blocks: memory_blocks(copy_and_fill(), IntelCpu);
     constant_arguments: constant_arguments(table_lookup(), NVIDIA);
     device_variables: device_variables(variables(), IntelCpu);
+    implicit_lock_step: implicit_lock_step(neighbour(4), IntelCpu);
     early_returns: early_returns(barrier_after_return(), IntelCpu);
     warp_ptx_converged: warp_ptx(shuffle_in_helper(), NVIDIA);
     warp_ptx_divergent: warp_ptx(divergent_shuffle(), NVIDIA);

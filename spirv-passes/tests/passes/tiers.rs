@@ -51,6 +51,12 @@ fn gpus_use_their_own_warps() {
 }
 
 #[test]
+fn only_an_access_to_another_lanes_element_needs_a_warp() {
+    assert_eq!(interface(&neighbour(4), IntelGpu).geometry, Geometry::Flattened);
+    assert_eq!(interface(&neighbour(8), IntelGpu).geometry, Geometry::Direct);
+}
+
+#[test]
 fn a_kernel_pays_only_for_what_it_uses() {
     assert_eq!(interface(&scale(), IntelCpu).hidden, []);
     assert!(interface(&trap(), NVIDIA).needs(Hidden::Messages));
