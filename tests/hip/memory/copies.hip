@@ -65,7 +65,8 @@ TEST(data_survives_every_pair_of_memory_kinds) {
       OK(is_queued ? hipMemcpyAsync(to, from, bytes, hipMemcpyDefault, stream)
                    : hipMemcpy(to, from, bytes, hipMemcpyDefault));
       OK(hipDeviceSynchronize());
-      EXPECT(download(to, count) == expected);
+      EXPECT((to == a || to == b ? download(to, count) : std::vector<int>(to, to + count)) ==
+             expected);
     }
   for (int *memory : {a, b})
     OK(hipFree(memory));

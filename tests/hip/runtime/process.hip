@@ -18,31 +18,30 @@ static int appended(int digit) {
   return *digits;
 }
 
-// A child does its work from a static constructor, and so before main.
-static struct Child {
-  Child() {
-    if (!role)
+// With QUERY set, the program only names its device, from a static constructor.
+static struct Early {
+  Early() {
+    if (!std::getenv("QUERY"))
       return;
     hipDeviceProp_t properties;
     hipError_t status = hipGetDeviceProperties(&properties, 0);
     std::printf("%s on %s\n", hipGetErrorName(status), status ? "nothing" : properties.name);
-    if (status == hipSuccess && role == std::string("launch")) {
-      append<<<1, 1>>>(pinned_zeros<int>(1), 7);
-      std::printf("ran: %s\n", hipGetErrorName(hipDeviceSynchronize()));
-    }
+    EXPECT(status != hipSuccess || download(upload(std::vector<int>{3}), 1)[0] == 3);
     std::exit(0);
   }
-  const char *role = std::getenv("ROLE");
-} child;
+} early;
 
-static std::string output_of(const std::string &settings) {
+// Other cases run this one under other settings.
+TEST(a_kernel_runs) { EXPECT(appended(7) == 7); }
+
+static std::string output_of(const std::string &settings, bool succeeds = true) {
   OK(setenv("SELF", fs::read_symlink("/proc/self/exe").c_str(), 1));
-  FILE *pipe = popen((settings + " \"$SELF\" 2>&1").c_str(), "r");
+  FILE *pipe = popen((settings + " \"$SELF\" a_kernel_runs 2>&1").c_str(), "r");
   std::string text;
   for (int letter; (letter = std::fgetc(pipe)) != EOF;)
     text += char(letter);
   std::printf("%s: %s", settings.c_str(), text.c_str());
-  EXPECT(pclose(pipe) == 0);
+  EXPECT((pclose(pipe) == 0) == succeeds);
   return text;
 }
 
@@ -75,7 +74,7 @@ TEST(settings_choose_the_device_or_list_what_is_known) {
   std::string name = properties.name, shouted = name.substr(0, 8);
   for (char &letter : shouted)
     letter = char(std::toupper(letter));
-  auto query = [](const std::string &setting) { return output_of("ROLE=query " + setting); };
+  auto query = [](const std::string &setting) { return output_of("QUERY=1 " + setting); };
   EXPECT(says(query("ROSEHIP_DEVICE=' " + shouted +
                     "' HIP_VISIBLE_DEVICES='0, 9' "
                     "ROSEHIP_BACKEND=OpenCL ROSEHIP_LOG=loud"),
@@ -90,9 +89,7 @@ TEST(settings_choose_the_device_or_list_what_is_known) {
 TEST(the_cache_serves_only_what_was_built_the_same_way) {
   only_on_the_quick_drivers();
   auto is_compiled = [](const std::string &settings) {
-    std::string text =
-        output_of("ROLE=launch ROSEHIP_LOG=debug ROSEHIP_CACHE_DIR='caché dir' " + settings);
-    EXPECT(says(text, {"ran: hipSuccess"}));
+    std::string text = output_of("ROSEHIP_LOG=debug ROSEHIP_CACHE_DIR='caché dir' " + settings);
     return says(text, {"is being compiled"});
   };
   EXPECT(is_compiled("") && !is_compiled(""));
@@ -106,10 +103,10 @@ TEST(the_cache_serves_only_what_was_built_the_same_way) {
 
 TEST(a_dump_shows_the_forced_route_and_the_compilers_flags) {
   only_on_the_quick_drivers();
-  std::string text = output_of("ROLE=launch ROSEHIP_DUMP='a dump' ROSEHIP_LOWERING=opencl-c "
-                               "ROSEHIP_JIT_FLAGS=-no-such-flag");
+  std::string text = output_of("ROSEHIP_DUMP='a dump' ROSEHIP_LOWERING=opencl-c "
+                               "ROSEHIP_JIT_FLAGS=-no-such-flag",
+                               false);
   EXPECT(says(text, {"kernel append(int*, int)", "compiler failed"}));
-  EXPECT(!says(text, {"ran: hipSuccess"}));
   EXPECT(!files_in("a dump", ".cl").empty() && files_in("a dump", ".spv").empty());
   EXPECT(files_in("a dump", ".ir").size() > 3);
 }
