@@ -24,11 +24,11 @@
   F(__fma_##mode(x, y, z), fma(x, y, z))                                                           \
   F(__double2float_##mode(x), float(x))                                                            \
   F(__int2float_##mode(int(n)), float(int(n)))                                                     \
-  F(__uint2float_##mode(unsigned(n)), float((long double)unsigned(n)))                             \
+  F(__uint2float_##mode(unsigned(n)), from_unsigned<float>(unsigned(n)))                           \
   F(__ll2float_##mode(n), float(n))                                                                \
-  F(__ull2float_##mode(n), fabsf(float((long double)uint64_t(n))))                                        \
+  F(__ull2float_##mode(n), from_unsigned<float>(n))                                                \
   F(__ll2double_##mode(n), double(n))                                                              \
-  F(__ull2double_##mode(n), fabs(double((long double)uint64_t(n))))                                      \
+  F(__ull2double_##mode(n), from_unsigned<double>(n))                                              \
   F(__float2int_##mode(a), saturated<int>(a))                                                      \
   F(__float2uint_##mode(a), saturated<unsigned>(a))                                                \
   F(__float2ll_##mode(a), saturated<long long>(a))                                                 \
@@ -68,6 +68,13 @@ __global__ void evaluate(const Input *inputs, uint64_t *results) {
 }
 
 float unfused(volatile float value) { return value; }
+
+// The compiler's own sequence assumes rounding to nearest, and gives -0 when rounding down.
+template <class Real> Real from_unsigned(uint64_t value) {
+  volatile long double exact = value;
+  exact = fabsl(exact);
+  return exact;
+}
 
 template <class Integer> Integer saturated(long double value) {
   using Limits = std::numeric_limits<Integer>;
