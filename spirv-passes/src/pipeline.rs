@@ -49,6 +49,8 @@ pub struct Request<'a> {
     pub max_threads: Option<u32>,
     /// The runtime can supply the contents of constant variables with each launch.
     pub constants_by_value: bool,
+    /// Dynamic shared memory becomes a static array that takes all that the device has left.
+    pub fills_shared: bool,
 }
 
 /// Receives each pass's name and the module after it.
@@ -131,7 +133,8 @@ fn run_passes(
         Tier::Subgroups => Geometry::Flattened,
         Tier::Serial => pass!(serial)?,
     };
-    pass!(dynamic_shared);
+    let shared_left = target.local_memory_bytes.saturating_sub(static_shared_bytes);
+    pass!(dynamic_shared, request.fills_shared.then_some(shared_left));
     let passes::kernel_args::Arguments { slots, hidden, block_bytes } =
         pass!(kernel_args, kernel, target)?;
     let private_bytes = private_bytes(module);

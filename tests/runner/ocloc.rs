@@ -90,6 +90,7 @@ fn check(job: &Job, version: &str) -> Result<Verdict> {
         target: &target,
         math: record.math,
         stack_bytes: spirv_passes::DEFAULT_STACK_BYTES,
+        fills_shared: false,
         constants_by_value: false,
         max_threads: record.max_threads,
     };

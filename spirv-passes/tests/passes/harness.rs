@@ -64,6 +64,7 @@ pub fn lower_with(
             math,
             stack_bytes: 256,
             max_threads: None,
+            fills_shared: false,
             constants_by_value: target.driver == NVIDIA,
         },
         observe,

@@ -157,3 +157,12 @@ TEST(a_cold_first_launch_returns_while_another_kernel_runs) {
   EXPECT(eventually([&] { return peek(flags + 3) == 71; }) &&
          eventually([&] { return peek(flags + 2) == 1; }));
 }
+
+TEST(a_block_can_have_all_the_shared_memory_that_is_reported) {
+  unsigned *in = device_zeros<unsigned>(96), *out = device_zeros<unsigned>(64);
+  crowded<<<1, 64, properties().sharedMemPerBlock>>>(in, out, 0);
+  OK(hipGetLastError());
+  std::vector<unsigned> sums = download(out, 64);
+  for (unsigned thread = 0; thread < 64; ++thread)
+    EXPECT(sums[thread] == 96 * (63 - thread));
+}

@@ -8,6 +8,21 @@ use spirv_passes::{Code, CodeObject, Interface, LOWERING_VERSION, LowerError, Re
 use std::sync::Arc;
 use xxhash_rust::xxh3::xxh3_128;
 
+/// The ways in which one kernel is lowered, as [`Request`] describes them.
+#[derive(Clone, Copy, Serialize)]
+pub struct Variant {
+    pub constants_by_value: bool,
+    pub fills_shared: bool,
+}
+
+impl Variant {
+    pub const COUNT: usize = 4;
+
+    pub fn index(self) -> usize {
+        usize::from(self.constants_by_value) + 2 * usize::from(self.fills_shared)
+    }
+}
+
 /// Everything that decides what is built.
 #[derive(Clone)]
 pub struct Recipe {
@@ -15,7 +30,7 @@ pub struct Recipe {
     pub object: Arc<CodeObject>,
     pub kernel: usize,
     pub stack_bytes: u32,
-    pub constants_by_value: bool,
+    pub variant: Variant,
     /// As [`Build::fit_threads`].
     pub fit_threads: Option<u32>,
 }
@@ -56,14 +71,14 @@ impl Recipe {
             target: &self.device.target,
             math: self.device.runtime.settings.math(self.record().math),
             stack_bytes: self.stack_bytes,
-            constants_by_value: self.constants_by_value,
+            constants_by_value: self.variant.constants_by_value,
+            fills_shared: self.variant.fills_shared,
             max_threads: [self.record().max_threads, self.fit_threads].into_iter().flatten().min(),
         }
     }
 
     fn key(&self) -> u128 {
-        let Request { object, kernel, target, math, stack_bytes, max_threads, constants_by_value } =
-            self.request();
+        let Request { object, kernel, target, math, stack_bytes, max_threads, .. } = self.request();
         let driver = &self.device.caps().identity;
         let facts = (
             (
@@ -75,7 +90,7 @@ impl Recipe {
                 stack_bytes,
                 max_threads,
                 self.fit_threads,
-                constants_by_value,
+                self.variant,
             ),
             (format!("{:?}", driver.api), &driver.platform, &driver.name, &driver.driver_version),
             &self.device.runtime.settings.jit_flags,

@@ -6,7 +6,7 @@ use crate::core::{Device, Error, Result};
 use crate::hal::{self, Argument, KernelLimits, Queue};
 use once_cell::sync::OnceCell;
 use smallvec::SmallVec;
-use spirv_passes::{Dispatch, Geometry, Hidden, Interface, Slot};
+use spirv_passes::{Dispatch, Driver, Geometry, Hidden, Interface, Slot};
 use std::ops::Range;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Once};
@@ -138,6 +138,15 @@ impl Program {
 
     pub fn max_dynamic_shared_bytes(&self) -> u32 {
         self.device().max_shared_bytes().saturating_sub(self.interface.static_shared_bytes)
+    }
+
+    /// NVIDIA's driver keeps the last few bytes of local memory from an argument, though not from a
+    /// static array.
+    #[inline]
+    pub(super) fn needs_last_shared_bytes(&self, dynamic_bytes: u32) -> bool {
+        const KEPT_AND_PADDING: u32 = 256;
+        dynamic_bytes > self.max_dynamic_shared_bytes().saturating_sub(KEPT_AND_PADDING)
+            && matches!(self.device().target.driver, Driver::Nvidia { .. })
     }
 
     /// Waits for the build.

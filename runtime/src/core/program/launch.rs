@@ -1,5 +1,6 @@
 //! A checked launch, with its arguments copied.
 
+use super::compile::Variant;
 use super::{Function, Program};
 use crate::abi::ErrorCode;
 use crate::core::{Device, Error, MAX_GRID, Result, ensure};
@@ -35,8 +36,12 @@ impl Launch {
             && fits(shape.block, device.max_block_size())
             && shape.block.iter().product::<u32>() <= device.max_block_threads();
         ensure(is_valid, ErrorCode::InvalidConfiguration)?;
-        let program = function.program(device)?;
+        let mut program = function.program(device)?;
         check_resources(&program, &shape)?;
+        if program.needs_last_shared_bytes(shape.dynamic_shared_bytes) {
+            program = function
+                .program_with(device, Variant { fills_shared: true, ..program.recipe.variant })?;
+        }
         let mut arguments: ArgumentBlock = smallvec![0; program.interface.block_bytes as usize];
         let host_bytes = program.arguments.last().map_or(0, |last| last.end);
         fill(&program.arguments, &mut arguments[..host_bytes])?;
@@ -57,7 +62,8 @@ impl Launch {
     }
 
     pub(in crate::core) fn with_constants_in_memory(&self) -> Result<Self> {
-        let program = self.function.program_with(self.device(), false)?;
+        let variant = Variant { constants_by_value: false, ..self.program.recipe.variant };
+        let program = self.function.program_with(self.device(), variant)?;
         let mut arguments = self.arguments.clone();
         arguments.resize(program.interface.block_bytes as usize, 0);
         Ok(Self { function: self.function.clone(), program, shape: self.shape, arguments })

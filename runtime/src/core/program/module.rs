@@ -1,6 +1,6 @@
 //! A loaded code object. Nothing is done for a device or a kernel until it is used.
 
-use super::compile::Recipe;
+use super::compile::{Recipe, Variant};
 use super::managed::ManagedVariables;
 use super::{Constants, Program, Variables};
 use crate::core::{Device, Result, Runtime};
@@ -35,7 +35,7 @@ type Lowered = Option<(u32, Result<Arc<Program>>)>;
 
 struct Instance {
     /// For each kernel: with constants behind a pointer, and by value.
-    programs: Box<[[RwLock<Lowered>; 2]]>,
+    programs: Box<[[RwLock<Lowered>; Variant::COUNT]]>,
     has_constants_for_arguments: bool,
     variables: OnceCell<Arc<Variables>>,
     all_built: OnceCell<Option<Arc<OnceCell<()>>>>,
@@ -151,17 +151,16 @@ impl Function {
         let is_known = |it: &Arc<Variables>| it.constants.as_ref().is_some_and(|it| it.is_known());
         let by_value =
             instance.has_constants_for_arguments && instance.variables.get().is_none_or(is_known);
-        self.program_with(device, by_value)
+        self.program_with(device, Variant { constants_by_value: by_value, fills_shared: false })
     }
 
     #[inline]
     pub(in crate::core) fn program_with(
         &self,
         device: &'static Device,
-        constants_by_value: bool,
+        variant: Variant,
     ) -> Result<Arc<Program>> {
-        let slot =
-            &self.module.instance(device).programs[self.index][usize::from(constants_by_value)];
+        let slot = &self.module.instance(device).programs[self.index][variant.index()];
         let stack_bytes = device.stack_bytes();
         let current = |lowered: &Lowered| {
             lowered.as_ref().filter(|it| it.0 == stack_bytes).map(|it| it.1.clone())
@@ -177,7 +176,7 @@ impl Function {
                 object,
                 kernel: self.index,
                 stack_bytes,
-                constants_by_value,
+                variant,
                 fit_threads: None,
             };
             let program = Program::new(recipe, self.module.build_whole_if_small(device));

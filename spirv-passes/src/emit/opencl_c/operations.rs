@@ -138,21 +138,19 @@ impl Writer<'_, '_> {
         }
     }
 
-    /// NVIDIA's own registers have 32 bits and a known range. Its block index needs OpenCL's
-    /// function, since the driver splits a large grid into several.
+    /// NVIDIA's own registers have 32 bits and a known range. They would be wrong in a grid beyond
+    /// CUDA's limits, which the driver splits, but the runtime refuses those.
     fn coordinate(&mut self, intrinsic: Intrinsic, axis: Value) -> String {
         let axis = axis.bits().unwrap_or(0) as usize;
         let (function, register) = match intrinsic {
-            Intrinsic::ThreadIndex => ("get_local_id", Some("tid")),
-            Intrinsic::BlockSize => ("get_local_size", Some("ntid")),
-            Intrinsic::BlockIndex => ("get_group_id", None),
-            _ => ("get_num_groups", None),
+            Intrinsic::ThreadIndex => ("get_local_id", "tid"),
+            Intrinsic::BlockSize => ("get_local_size", "ntid"),
+            Intrinsic::BlockIndex => ("get_group_id", "ctaid"),
+            _ => ("get_num_groups", "nctaid"),
         };
-        match register.filter(|_| self.context.is_nvidia) {
-            Some(register) => {
-                self.context.types.special_register(register, ['x', 'y', 'z'][axis]) + "()"
-            }
-            None => format!("(uint){function}({axis})"),
+        match self.context.is_nvidia {
+            true => self.context.types.special_register(register, ['x', 'y', 'z'][axis]) + "()",
+            false => format!("(uint){function}({axis})"),
         }
     }
 
