@@ -1,6 +1,7 @@
 // Lanes that exchange plain shared memory with no barrier, as code for AMD's hardware does.
 // cuda: no, CUDA does not promise lock step
-// only: intel-spirv intel-c pocl7-spirv pocl7-c pocl3 level-zero, NVIDIA's compiler may reorder these accesses, as nvcc may
+// only: intel-spirv intel-c pocl7-spirv pocl7-c pocl3 level-zero, NVIDIA's compiler may reorder
+// these accesses, as nvcc may
 #include "suite.h"
 
 __global__ void exchange(int *out) {

@@ -76,21 +76,11 @@ __device__ void check_votes(Verdict *verdict, Place at, unsigned mask) {
   int same;
   CHECK(__match_all_sync(mask, at.first, &same) == mask && same);
   CHECK(__match_all_sync(mask, at.lane, &same) == (__popc(mask) == 1 ? mask : 0));
-
-  int sum = 0;
-  for (int lane = 0; lane < 32; ++lane)
-    sum += mask >> lane & 1 ? at.first + lane : 0;
-  CHECK(__reduce_add_sync(mask, at.thread) == sum);
-  CHECK(__reduce_min_sync(mask, -at.lane) == int(__clz(mask)) - 31);
-  CHECK(__reduce_or_sync(mask, 1u << at.lane) == mask);
 }
 
 __global__ void votes(Verdict *verdict) {
   Place at;
   check_votes(verdict, at, at.present);
-  CHECK(__reduce_max_sync(at.present, at.lane) == at.lanes - 1);
-  CHECK(__reduce_and_sync(at.present, ~(1u << at.lane)) == ~at.present);
-  CHECK(__reduce_xor_sync(at.present, 1u) == at.lanes % 2u);
 #ifndef __NVCC__ // CUDA has dropped the forms without a mask.
   CHECK(__ballot(at.thread % 3 == 0) == lanes_where(at.present, at.first, 3, 0));
   CHECK(__any(at.lane == 0) && !__any(0) && __all(2) && !__all(at.lane));
@@ -108,9 +98,31 @@ __global__ void votes(Verdict *verdict) {
   CHECK(!__syncthreads_or(0));
 }
 
-TEST(votes_matches_reductions_and_counting_barriers) {
+TEST(votes_matches_and_counting_barriers) {
   for (dim3 shape : shapes)
     RUN_CHECKS(votes, 2, shape);
+}
+
+__global__ void reductions(Verdict *verdict, unsigned members) {
+  Place at;
+  unsigned mask = at.present & members;
+  if (!(mask >> at.lane & 1))
+    return;
+  int sum = 0;
+  for (int lane = 0; lane < 32; ++lane)
+    sum += mask >> lane & 1 ? at.first + lane : 0;
+  CHECK(__reduce_add_sync(mask, at.thread) == sum);
+  CHECK(__reduce_min_sync(mask, -at.lane) == int(__clz(mask)) - 31);
+  CHECK(__reduce_max_sync(mask, -at.lane) == 0);
+  CHECK(__reduce_and_sync(mask, ~(1u << at.lane)) == ~mask);
+  CHECK(__reduce_or_sync(mask, 1u << at.lane) == mask);
+  CHECK(__reduce_xor_sync(mask, 1u) == __popc(mask) % 2u);
+}
+
+TEST(reductions_take_any_mask) {
+  for (dim3 shape : shapes)
+    for (unsigned members : {everyone, 0x80f03625})
+      RUN_CHECKS(reductions, 1, shape, members);
 }
 
 __global__ void diverging(Verdict *verdict) {
