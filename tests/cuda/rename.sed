@@ -17,6 +17,7 @@ s/\bhipErrorNoBinaryForGpu\b/cudaErrorNoKernelImageForDevice/g
 s/\bhip(Graph)?MemAllocNodeParams\b/cudaMemAllocNodeParams/g
 s/\bhip(Float|Double)?Complex\b/cu\1Complex/g
 s/\bhipC(real|imag|add|sub|mul|div|abs|onj|fma)(f?)\b/cuC\1\2/g
+s/\bmake_hip(PitchedPtr|Extent|Pos)\b/make_cuda\1/g
 s/\bmake_hip/make_cu/g
 s/\b__hip_bfloat/__nv_bfloat/g
 s/\bunsafeAtomic/atomic/g

@@ -200,3 +200,24 @@ TEST(a_recaptured_graph_updates_the_executable) {
   OK(hipGraphExecUpdate(exec, Graph(capture(5)), &culprit, &result));
   EXPECT(exec.run(digits) == 56);
 }
+
+TEST(the_per_thread_forms_capture_the_threads_own_stream) {
+#ifdef __NVCC__
+  SKIP("CUDA does not declare these forms");
+#else
+  int *digits = pinned_zeros<int>(1);
+  hipStreamCaptureStatus plain, with_id, with_graph;
+  hipGraph_t during, after;
+  unsigned long long id;
+  OK(hipStreamBeginCapture_spt(nullptr, hipStreamCaptureModeGlobal));
+  append<<<1, 1, 0, hipStreamPerThread>>>(digits, 4);
+  OK(hipStreamIsCapturing_spt(nullptr, &plain));
+  OK(hipStreamGetCaptureInfo_spt(nullptr, &with_id, &id));
+  OK(hipStreamGetCaptureInfo_v2_spt(nullptr, &with_graph, &id, &during, nullptr, nullptr));
+  OK(hipStreamEndCapture_spt(nullptr, &after));
+  EXPECT(plain == hipStreamCaptureStatusActive && with_id == plain && with_graph == plain);
+  OK(hipGraphLaunch_spt(Exec(Graph(after)), nullptr));
+  OK(hipStreamSynchronize(hipStreamPerThread));
+  EXPECT(during == after && *digits == 4);
+#endif
+}

@@ -330,7 +330,8 @@ TEST(the_general_calls_and_attributes_reach_the_same_nodes) {
   general.type = hipGraphNodeTypeHost;
   general.host = {append_on_host<2>, digits};
   auto first = graph.kernel({}, digits, 1);
-  auto called = graph.add(hipGraphAddNode, {first}, &general);
+  hipGraphNode_t called;
+  OK(hipGraphAddNode(&called, graph, &first, 1, &general));
   auto last = graph.kernel({called}, digits, 4);
   hipKernelNodeAttrValue value = {};
   value.cooperative = 1;
