@@ -65,10 +65,9 @@ pub fn lower(request: Request<'_>, observe: Observer<'_>) -> Result<Lowered, Low
     let mut module = request.object.slice(&kernel.name).map_err(LowerError::Malformed)?;
     let (interface, tier) = run_passes(&mut module, kernel, request, observe)?;
     check_support(&module, request.target)?;
-    let subgroups = tier == Tier::Subgroups;
     let code = match request.target.route {
-        Route::Spirv => Code::Spirv(emit::spirv::for_driver(module, subgroups)),
-        Route::OpenClC => Code::OpenClC(emit::opencl_c::write(&module, request.target, subgroups)),
+        Route::Spirv => Code::Spirv(emit::spirv::for_driver(module, tier)),
+        Route::OpenClC => Code::OpenClC(emit::opencl_c::write(&module, request.target, tier)),
     };
     Ok(Lowered { code, build_options: build_options(kernel, request), interface })
 }

@@ -2,7 +2,7 @@
 
 use super::Context;
 use super::types::{array, plain};
-use crate::analysis::spaces::Space;
+use crate::analysis::{spaces::Space, tier::Tier};
 use crate::emit::SHARED_UNIT;
 use crate::ir::{
     BlockId, Function, FunctionId, Global, Op, Parameter, Terminator, Type, Value, ValueId,
@@ -68,12 +68,13 @@ impl Writer<'_, '_> {
             self.function.parameters.iter().map(|it| self.parameter(it)).collect();
         let parameters = if parameters.is_empty() { "void".into() } else { parameters.join(", ") };
         let head = if self.function.is_kernel {
-            let size = if self.context.subgroups {
-                "__attribute__((intel_reqd_sub_group_size(32))) "
-            } else {
-                ""
+            let hint = match self.context.tier {
+                Tier::Subgroups => "__attribute__((intel_reqd_sub_group_size(32))) ",
+                // Keeps Intel's compiler from the long and useless work of vectorising one work-item.
+                Tier::Serial => "__attribute__((vec_type_hint(int4))) ",
+                Tier::Ptx | Tier::Exchange => "",
             };
-            format!("{size}kernel void {}", self.function.name)
+            format!("{hint}kernel void {}", self.function.name)
         } else {
             let inlining = match self.function.no_inline {
                 true => "__attribute__((noinline)) ",

@@ -9,7 +9,7 @@ mod operations;
 mod types;
 
 use crate::Target;
-use crate::analysis::{calls, spaces::Spaces};
+use crate::analysis::{calls, spaces::Spaces, tier::Tier};
 use crate::ir::{FunctionId, Module, Type};
 use std::collections::BTreeSet;
 use types::Types;
@@ -20,20 +20,19 @@ struct Context<'a> {
     spaces: Spaces,
     types: Types,
     is_nvidia: bool,
-    subgroups: bool,
+    tier: Tier,
     called_once: BTreeSet<FunctionId>,
 }
 
-/// The module must be tidy, and lowered for `target`. With `subgroups`, the kernel asks for
-/// subgroups of 32.
-pub(crate) fn write(module: &Module, target: &Target, subgroups: bool) -> String {
+/// The module must be tidy, and lowered for `target`.
+pub(crate) fn write(module: &Module, target: &Target, tier: Tier) -> String {
     let (spaces, types) = (Spaces::infer(module), Types::new(target.generic_pointers));
     let mut context = Context {
         module,
         spaces,
         types,
         is_nvidia: target.is_nvidia(),
-        subgroups,
+        tier,
         called_once: calls::called_once(module),
     };
     let functions: Vec<_> =

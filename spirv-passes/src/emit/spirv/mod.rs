@@ -6,7 +6,7 @@ mod declarations;
 mod function;
 mod operations;
 
-use crate::analysis::{calls, spaces::Spaces};
+use crate::analysis::{calls, spaces::Spaces, tier::Tier};
 use crate::ir::{FunctionId, Module, Op, Terminator};
 use declarations::Declarations;
 use rspirv::binary::Assemble;
@@ -14,13 +14,14 @@ use rspirv::dr::{self, Operand};
 use rspirv::spirv::{Capability, ExecutionMode, ExecutionModel, Op as S, Word};
 use std::collections::BTreeSet;
 
+/// A vector type hint, which keeps Intel's compiler from vectorising a lone work-item.
+const FOUR_WORDS: u32 = 4 << 16 | 2;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Reader {
     /// Our own reader: operations that SPIR-V lacks are imports.
     Runtime,
-    Driver {
-        subgroups: bool,
-    },
+    Driver(Tier),
 }
 
 /// What every function's writer shares.
@@ -37,9 +38,8 @@ pub(crate) fn portable(module: &Module) -> Vec<u32> {
     write(module.clone(), Reader::Runtime)
 }
 
-/// With `subgroups`, the kernel asks for subgroups of 32.
-pub(crate) fn for_driver(module: Module, subgroups: bool) -> Vec<u32> {
-    write(module, Reader::Driver { subgroups })
+pub(crate) fn for_driver(module: Module, tier: Tier) -> Vec<u32> {
+    write(module, Reader::Driver(tier))
 }
 
 fn write(mut module: Module, reader: Reader) -> Vec<u32> {
@@ -93,10 +93,16 @@ impl Context<'_> {
             ];
             operands.extend(inputs.iter().copied().map(Operand::IdRef));
             self.declarations.module.entry_points.push(statement(S::EntryPoint, operands));
-            let Reader::Driver { subgroups } = self.reader else { continue };
+            let Reader::Driver(tier) = self.reader else { continue };
             // A pass has already fused what may be fused.
             let mut modes = vec![vec![Operand::IdRef(id), ExecutionMode::ContractionOff.into()]];
-            if subgroups {
+            if tier == Tier::Serial {
+                modes.push(vec![
+                    Operand::IdRef(id),
+                    ExecutionMode::VecTypeHint.into(),
+                    FOUR_WORDS.into(),
+                ]);
+            } else if tier == Tier::Subgroups {
                 self.declarations.require(Capability::SubgroupDispatch);
                 modes.push(vec![
                     Operand::IdRef(id),
