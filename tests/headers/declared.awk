@@ -16,8 +16,9 @@ function finish(    open, count, types, arguments, i, call) {
     for (i = 1; i <= count; i++)
         arguments = arguments (i > 1 ? ", " : "") "argument<" types[i] ">(scratch, one)"
     call = "::" name "(" arguments ")"
-    if (calls % 300 == 0)
-        printf "%s\n__global__ void part%d(Slot *slots, char *scratch, int one) {\n", calls ? "}" : "", parts++
+    # Drivers build many small functions faster than one large one.
+    if (calls % 24 == 0)
+        printf "%s\n__device__ __noinline__ void part%d(PARAMETERS) {\n", calls ? "}" : "", parts++
     printf "  keep(slots[%d], %s);\n", calls++, type ~ /^void \(/ ? "(" call ", 0)" : call
     called[name] = 1
 }
@@ -28,7 +29,7 @@ function read_declaration(    head) {
     type = substr($0, index($0, " '") + 2)
 }
 
-BEGIN { print "#include \"declared.h\"" }
+BEGIN { print "// timeout: 300\n#include \"declared.h\"" }
 
 /^[|`]-/ {
     finish()
@@ -51,9 +52,14 @@ in_groups && /-(FunctionDecl|CXXMethodDecl)/ && !/ implicit / {
 
 END {
     finish()
+    for (i = 0; i < parts; i++) {
+        if (i % 16 == 0)
+            printf "}\n__global__ void kernel%d(PARAMETERS) {\n", kernels++
+        printf "  part%d(slots, scratch, one);\n", i
+    }
     printf "}\n\nTEST(every_function_links_and_runs) {\n  run({"
-    for (i = 0; i < parts; i++)
-        printf "part%d, ", i
+    for (i = 0; i < kernels; i++)
+        printf "kernel%d, ", i
     printf "}, %d);\n}\n", calls
     for (name in by_hand)
         if (!(name in called))

@@ -7,6 +7,8 @@ struct Slot {
   int reached;
 };
 
+#define PARAMETERS Slot *slots, char *scratch, int one
+
 // Numbers are 1, in a way that the compiler cannot see. All else comes from the scratch memory.
 template <class T> __device__ T argument(char *scratch, int one) {
   if constexpr (std::is_arithmetic<T>())
@@ -22,12 +24,12 @@ template <class T> __device__ void keep(Slot &slot, T result) {
   slot.reached = 1;
 }
 
-inline void run(std::vector<void (*)(Slot *, char *, int)> parts, int calls) {
+inline void run(std::vector<void (*)(PARAMETERS)> kernels, int calls) {
   // So many that a dump which is no longer understood cannot pass.
   EXPECT(calls > 1000);
   Slot *slots = device_zeros<Slot>(calls);
-  for (auto part : parts) {
-    part<<<1, 1>>>(slots, device_zeros<char>(256), 1);
+  for (auto kernel : kernels) {
+    kernel<<<1, 1>>>(slots, device_zeros<char>(256), 1);
     OK(hipGetLastError());
   }
   for (Slot slot : download(slots, calls))

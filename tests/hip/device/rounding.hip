@@ -113,6 +113,10 @@ TEST(every_direction_matches_the_host) {
   for (Input &input : inputs) {
     draw(random, input.a, input.b, input.c);
     draw(random, input.x, input.y, input.z);
+#ifdef __NVCC__ // CUDA turns some NaNs into the least integer, where HIP gives 0.
+    input.a = std::isnan(input.a) ? 0 : input.a;
+    input.x = std::isnan(input.x) ? 0 : input.x;
+#endif
     input.n = static_cast<long long>(random.next()) >> random.next() % 64;
   }
   uint64_t *device_results = device_zeros<uint64_t>(samples * 4 * operations);
