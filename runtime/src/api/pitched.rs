@@ -170,7 +170,8 @@ fn fill(memory: hipPitchedPtr, value: c_int, size: hipExtent) -> Result<Fill> {
     if extent(size).bytes() == 0 {
         return Ok(Fill::linear(0, pattern, 0));
     }
-    ensure(size.height <= memory.ysize, ErrorCode::InvalidValue)?;
+    // A single slice needs no height, but one that is given must hold the box.
+    ensure(memory.ysize == 0 || size.height <= memory.ysize, ErrorCode::InvalidValue)?;
     let to = Storage::memory(memory.ptr, memory.pitch, memory.ysize).locate(place(0, 0), size)?;
     Ok(Fill { to, pattern, extent: extent(size) })
 }

@@ -249,6 +249,8 @@ TEST(occupancy_of_a_module_function) {
   OK(hipOccupancyMaxActiveBlocksPerMultiprocessor(&expected_blocks, store, 64, 0));
   OK(hipModuleOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, function, 64, 0));
   EXPECT(blocks == expected_blocks && blocks > 0);
+  OK(hipOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(&blocks, store, 256, 0, 0));
+  EXPECT(blocks == 0);
   OK(hipModuleOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(&blocks, function, 64, 1 << 30,
                                                                  0));
   EXPECT(blocks == 0);
