@@ -149,8 +149,10 @@ TEST(linear_filters) {
   EXPECT(sample(flat1, object, 0.6f) == 1 + 26 / 256.0f);
   object = texture_of(row, sampling(hipFilterModeLinear, hipAddressModeWrap, true));
   EXPECT(sample(flat1, object, 0.0f) == 2.5f && sample(flat1, object, 0.9375f) == 3.25f);
-  object = texture_of(row, sampling(hipFilterModeLinear, hipAddressModeBorder));
-  EXPECT(sample(flat1, object, 4.0f) == 2);
+  // The border is on one axis alone, since hardware may sample a row as a plane of height 1.
+  hipTextureDesc bordered = sampling(hipFilterModeLinear);
+  bordered.addressMode[0] = hipAddressModeBorder;
+  EXPECT(sample(flat1, texture_of(row, bordered), 4.0f) == 2);
 
   object = texture_of(array_of(ramp(12), {4, 3, 0}), sampling(hipFilterModeLinear));
   EXPECT(sample(flat2, object, 1.75f, 2.0f) == 1 + 1.25f + 4 * 1.5f);
