@@ -91,8 +91,11 @@ impl Captures {
             return Ok(());
         }
         let sessions = self.sessions.lock();
-        let errors = sessions.iter().filter(|it| objects(it)).map(|it| it.invalidate(code));
-        errors.fold(Ok(()), |_, error| Err(error))
+        let mut outcome = Ok(());
+        for session in sessions.iter().filter(|it| objects(it)) {
+            outcome = Err(session.invalidate(code));
+        }
+        outcome
     }
 
     /// For calls such as `hipMalloc`, whose effect a replay of the graph would lack.

@@ -6,10 +6,11 @@ use crate::abi::ErrorCode;
 use crate::hal::{self, Adapter, Api, Discovery, Identity};
 
 type Adapters = Vec<Box<dyn Adapter>>;
+type Backend = (Api, fn() -> Discovery);
 
 pub fn discover(settings: &Settings) -> Result<Adapters> {
     // In order of preference, for a device that both have.
-    let backends: [(Api, fn() -> Discovery); _] =
+    let backends: [Backend; _] =
         [(Api::OpenCl, hal::opencl::discover), (Api::LevelZero, hal::level_zero::discover)];
     let mut all = Discovery::default();
     for (_, discover) in backends.iter().filter(|it| settings.backend.is_none_or(|api| api == it.0))

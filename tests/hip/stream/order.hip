@@ -40,7 +40,10 @@ TEST(callbacks_run_between_earlier_and_later_work_on_every_kind_of_stream) {
 TEST(the_null_stream_covers_blocking_streams_only) {
   int *digits = pinned_zeros<int>(2);
   Stream blocking(hipStreamDefault), non_blocking;
-  Gate ignored(non_blocking), covered(blocking);
+  Gate covered(blocking);
+#ifndef __NVCC__ // CUDA runs all host functions on one thread, so one gate would hold the other.
+  Gate ignored(non_blocking);
+#endif
   append<<<1, 1, 0, blocking>>>(digits, 1);
   EXPECT_ERROR(hipErrorNotReady, hipStreamQuery(nullptr));
   covered.open();

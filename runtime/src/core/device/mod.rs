@@ -195,6 +195,22 @@ impl Device {
         }
     }
 
+    /// Comes before a build that would wait for running kernels. NVIDIA's driver blocks other
+    /// threads' calls during that wait, so it is done here instead.
+    pub(super) fn outwait_running_kernels(&self) {
+        // Kernels that were launched during the first wait get one too, but a busy program cannot
+        // put the build off for ever.
+        for _ in 0..2 {
+            let fences: Vec<_> =
+                self.streams().iter().flat_map(|it| it.fence_running_kernels()).collect();
+            for fence in fences {
+                while fence.is_complete() == Ok(false) && !self.runtime.is_exiting() {
+                    std::thread::sleep(Duration::from_micros(200));
+                }
+            }
+        }
+    }
+
     fn marks(&self) -> Vec<Mark> {
         self.streams().iter().map(|stream| stream.mark()).collect()
     }

@@ -153,6 +153,9 @@ impl Recipe {
     /// Runs the driver's compiler, which may wait for running kernels.
     pub fn build(&self, mut prepared: Prepared) -> Result<Box<dyn hal::Kernel>> {
         let runtime = self.device.runtime;
+        if self.device.caps().builds_wait_for_kernels {
+            self.device.outwait_running_kernels();
+        }
         let cause = "it cannot be compiled once the process is exiting";
         let permit = runtime
             .builders

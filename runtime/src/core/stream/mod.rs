@@ -163,6 +163,11 @@ impl Stream {
         self.sequence.lock().clock.clone()
     }
 
+    pub(super) fn fence_running_kernels(&self) -> Option<Arc<dyn crate::hal::Fence>> {
+        // The program may have put gates of its own into a queue that it has.
+        (!self.is_exposed.load(Acquire)).then(|| self.sequence.lock().fence_running_kernels())?
+    }
+
     pub(super) fn probe(&self, token: &Token) {
         self.sequence.lock().probe(token);
     }

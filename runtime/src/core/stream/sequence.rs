@@ -9,7 +9,7 @@ use crate::abi::ErrorCode;
 use crate::core::program::{ArgumentBlock, Program};
 use crate::core::token::{Clock, Progress};
 use crate::core::{Error, Fill, Mark, Result, Token, Transfer};
-use crate::hal::Queue;
+use crate::hal::{Fence, Queue};
 use spirv_passes::Dispatch;
 use std::collections::VecDeque;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -39,6 +39,10 @@ pub(super) struct Sequence {
     /// An earlier mark that polls watch, so that they end even on a stream that is never idle.
     probe: Option<Mark>,
     worker: Option<Worker>,
+    /// No launch that the driver has comes after this point.
+    last_launch: u64,
+    /// The latest step that a host function may be holding up.
+    last_barrier: u64,
 }
 
 impl Step {
@@ -71,6 +75,8 @@ impl Sequence {
             last_mark: None,
             probe: None,
             worker: None,
+            last_launch: 0,
+            last_barrier: 0,
         }
     }
 
@@ -89,6 +95,7 @@ impl Sequence {
         match program.built_kernel(dispatch.group_size) {
             Some(kernel) if !self.is_holding() => {
                 self.progress.advance();
+                self.last_launch = self.progress.submitted();
                 program.enqueue(&mut *self.queue, kernel?, block, &dispatch)
             }
             Some(Err(error)) => Err(error),
@@ -143,6 +150,11 @@ impl Sequence {
     }
 
     fn issue(&mut self, step: Step) -> Result<()> {
+        match step {
+            Step::Launch(_) => self.last_launch = self.progress.submitted(),
+            Step::Host(_) | Step::Wait(_) => self.last_barrier = self.progress.submitted(),
+            _ => {}
+        }
         match step {
             Step::Launch(launch) => {
                 let (program, block, dispatch) = &*launch;
@@ -242,6 +254,13 @@ impl Sequence {
             let mark = self.mark();
             self.probe = (mark.is_complete() == Ok(false)).then_some(mark);
         }
+    }
+
+    /// A fence behind the kernels that the driver has, unless they may be waiting for the host.
+    pub fn fence_running_kernels(&mut self) -> Option<Arc<dyn Fence>> {
+        let (completed, gates) = (self.progress.completed(), &self.progress.device.closed_gates);
+        let may_be_held = self.last_barrier > completed && gates.load(Relaxed) > 0;
+        (self.last_launch > completed && !may_be_held).then(|| self.queue.signal(false).ok())?
     }
 
     pub fn take_finished(&mut self) -> Option<Box<dyn Send>> {

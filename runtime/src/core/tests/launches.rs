@@ -33,6 +33,27 @@ fn a_cold_launch_holds_only_its_followers_and_starts_by_itself() {
 }
 
 #[test]
+fn a_build_begins_once_running_kernels_end_but_ignores_held_ones() {
+    let rig = Rig::new(1, MIB);
+    let kernels = rig.kernels(SMALL_MODULE_KERNELS + 1);
+    let [busy, held, fresh] = [(); 3].map(|()| rig.stream());
+    busy.submit(rig.launch(&kernels[0], 1, 1)).unwrap();
+    rig.run_until_logged(1);
+    busy.submit(rig.launch(&kernels[0], 1, 2)).unwrap();
+    fresh.submit(rig.launch(&kernels[1], 1, 3)).unwrap();
+    std::thread::sleep(std::time::Duration::from_millis(100));
+    assert_eq!(rig.simulator.edit(|state| state.builds), 1);
+    assert_eq!(rig.run_until_logged(3), [1, 2, 3]);
+    rig.waiting(|| rig.device.synchronize()).unwrap();
+
+    held.submit(Command::Host(crate::core::HostFunction::new(drop))).unwrap();
+    held.submit(rig.launch(&kernels[0], 1, 4)).unwrap();
+    // The device stands still meanwhile, so this returns only if the build ignores that stream.
+    kernels[2].program(rig.device).unwrap().limits(1).unwrap();
+    assert_eq!(rig.run_until_logged(4), [1, 2, 3, 4]);
+}
+
+#[test]
 fn a_small_module_is_built_whole_before_its_first_kernel_runs() {
     let rig = Rig::new(1, MIB);
     let (kernels, stream) = (rig.kernels(5), rig.stream());
@@ -49,6 +70,7 @@ fn a_failed_build_is_reported_by_name_and_the_stream_goes_on() {
     let ([good, bad], stream) = ([(); 2].map(|()| rig.kernels(1).remove(0)), rig.stream());
     stream.submit(rig.launch(&good, 1, 1)).unwrap();
     rig.run_until_logged(1);
+    rig.waiting(|| stream.synchronize()).unwrap();
     rig.simulator.edit(|state| (state.fails_builds, state.holds_builds) = (true, true));
     stream.submit(rig.launch(&bad, 1, 2)).unwrap();
     stream.submit(rig.launch(&good, 1, 3)).unwrap();

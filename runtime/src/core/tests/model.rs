@@ -63,7 +63,7 @@ impl Model {
         let null =
             Lane { stream: rig.device.null_stream().unwrap().clone(), frontier: Frontier::new() };
         let mut model = Self {
-            kernels: rig.kernels(if seed % 4 == 0 { 20 } else { 1 }),
+            kernels: rig.kernels(if seed.is_multiple_of(4) { 20 } else { 1 }),
             pools,
             lanes: vec![null; 5],
             events: (0..3)

@@ -19,7 +19,7 @@ pub fn starting_driver<T>(start: impl FnOnce() -> T) -> T {
     let _turn = ONE_AT_A_TIME.lock();
     let handlers: Vec<_> = (1..32).map(|signal| (signal, handler(signal))).collect();
     let stack_bytes = swap_default_stack(DRIVER_STACK_BYTES);
-    let started = start();
+    let started = keeping_driver_list(start);
     swap_default_stack(stack_bytes);
     // The LLVM inside a CPU driver replaces 15 handlers, the program's SIGUSR1 among them.
     for (signal, before) in handlers {
@@ -28,6 +28,26 @@ pub fn starting_driver<T>(start: impl FnOnce() -> T) -> T {
         if now != before.sa_sigaction && !(signal == libc::SIGFPE && is_in_pocl(now)) {
             // SAFETY: `before` is what `sigaction` gave for this signal.
             unsafe { libc::sigaction(signal, &before, null_mut()) };
+        }
+    }
+    started
+}
+
+/// The Khronos loader splits `OCL_ICD_FILENAMES` in place, which would leave the program's child
+/// processes only its first driver.
+fn keeping_driver_list<T>(start: impl FnOnce() -> T) -> T {
+    // SAFETY: the name ends with NUL.
+    let list = || unsafe { libc::getenv(c"OCL_ICD_FILENAMES".as_ptr()) };
+    let text = list();
+    // SAFETY: `getenv` gives null or a string that ends with NUL.
+    let saved = (!text.is_null()).then(|| unsafe { CStr::from_ptr(text) }.to_owned());
+    let started = start();
+    // SAFETY: it is still the environment's string, and only one that is writable can have changed.
+    unsafe {
+        if let Some(saved) =
+            saved.filter(|saved| list() == text && CStr::from_ptr(text) != &**saved)
+        {
+            text.copy_from(saved.as_ptr(), saved.count_bytes());
         }
     }
     started
