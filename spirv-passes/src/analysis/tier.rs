@@ -43,12 +43,22 @@ pub(crate) fn choose(module: &Module, target: &Target) -> Tier {
     } else if lock_step
         || diverge(&warp_operations)
         || warp_operations.len() > MAX_EXCHANGES
-        // PoCL 3.1 and 7.1 miscompile some uniform barriers under a condition or in a loop.
-        || matches!(target.driver, Driver::Pocl { .. }) && !run_once(kernel, &[barriers, warp_operations].concat())
+        || !keeps_barriers(target.driver, kernel, &[barriers, warp_operations].concat())
     {
         Tier::Serial
     } else {
         Tier::Exchange
+    }
+}
+
+/// Whether the driver's compiler is right about uniform barriers in these blocks.
+fn keeps_barriers(driver: Driver, kernel: &Function, blocks: &[BlockId]) -> bool {
+    match driver {
+        // PoCL 3.1 miscompiles some loops with barriers.
+        Driver::Pocl { major_version: ..7 } => run_once(kernel, blocks),
+        // PoCL 7.1 miscompiles some under a condition, and recomputes values wrongly after others.
+        Driver::Pocl { .. } => blocks.is_empty(),
+        _ => true,
     }
 }
 

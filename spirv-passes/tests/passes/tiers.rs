@@ -34,10 +34,9 @@ fn code_that_a_driver_gets_wrong_is_serial() {
     for module in [divergent_shuffle(), compare_exchange_loop(true), lock_step()] {
         assert!(is_serial(module, IntelCpu));
     }
-    for driver in [POCL_3, Driver::Pocl { major_version: 7 }] {
-        assert!(is_serial(barrier_in_loop(), driver));
-        assert!(is_serial(barrier_after_return(), driver));
-    }
+    assert!(is_serial(barrier_in_loop(), POCL_3));
+    assert!(is_serial(barrier_after_return(), POCL_3));
+    assert!(is_serial(shuffle_in_helper(), Driver::Pocl { major_version: 7 }));
 }
 
 #[test]
