@@ -111,6 +111,7 @@ fn run_passes(
     }
     pass!(early_returns, target);
     let tier = tier::choose(module, target);
+    pass!(shared_offsets, target);
     match tier {
         Tier::Ptx => pass!(warp_ptx),
         Tier::Subgroups => {
