@@ -1,18 +1,21 @@
-"""Usage: conda_create.py PREFIX [--no-deps] SPEC...  Fills a conda prefix without micromamba."""
+"""Fills a conda prefix on a machine without micromamba."""
 
+import argparse
 import asyncio
-import sys
 
-from rattler import VirtualPackage, install, solve
+from rattler import MatchSpec, VirtualPackage, install, solve
 
 
-async def create(prefix: str, arguments: list[str]) -> None:
-    specs = [argument for argument in arguments if argument != "--no-deps"]
+async def create(prefix: str, specs: list[MatchSpec], no_deps: bool) -> None:
     records = await solve(["conda-forge"], specs, virtual_packages=VirtualPackage.detect())
-    if specs != arguments:
-        names = {spec.split("=")[0] for spec in specs}
-        records = [record for record in records if record.name.normalized in names]
+    if no_deps:
+        records = [record for record in records if any(spec.matches(record) for spec in specs)]
     await install(records, prefix, show_progress=False)
 
 
-asyncio.run(create(sys.argv[1], sys.argv[2:]))
+parser = argparse.ArgumentParser(description=__doc__)
+parser.add_argument("prefix")
+parser.add_argument("--no-deps", action="store_true")
+parser.add_argument("specs", nargs="+", type=MatchSpec)
+arguments = parser.parse_args()
+asyncio.run(create(arguments.prefix, arguments.specs, arguments.no_deps))
