@@ -54,6 +54,7 @@ functions! {
     zeContextMakeMemoryResident: ze_pfnContextMakeMemoryResident_t,
     zeCommandListCreateImmediate: ze_pfnCommandListCreateImmediate_t,
     zeCommandListDestroy: ze_pfnCommandListDestroy_t,
+    zeCommandListReset: ze_pfnCommandListReset_t,
     zeCommandListAppendBarrier: ze_pfnCommandListAppendBarrier_t,
     zeCommandListAppendWaitOnEvents: ze_pfnCommandListAppendWaitOnEvents_t,
     zeCommandListAppendMemoryCopy: ze_pfnCommandListAppendMemoryCopy_t,

@@ -294,6 +294,15 @@ pub extern "C" fn create_list(
     })
 }
 
+pub extern "C" fn reset_list(list: Handle) -> ze_result_t {
+    call(|state| {
+        let list = state.lists.get(list)?;
+        let status = ZE_RESULT_ERROR_HANDLE_OBJECT_IN_USE;
+        require!(list.has_finished(list.appended), status, "a busy command list is reset");
+        Ok(())
+    })
+}
+
 pub extern "C" fn destroy_list(list: Handle) -> ze_result_t {
     call_even_if_lost(|state| {
         let list = state.lists.destroy(list, |list| {

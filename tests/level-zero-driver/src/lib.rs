@@ -64,6 +64,7 @@ tables! {
     zeGetCommandListProcAddrTable {
         1: engine::create_list,
         2: engine::destroy_list,
+        4: engine::reset_list,
         5: commands::write_timestamp,
         6: commands::barrier,
         8: commands::copy,

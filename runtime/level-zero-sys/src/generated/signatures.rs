@@ -107,6 +107,8 @@ pub type ze_pfnCommandListCreateImmediate_t = ::std::option::Option<
 >;
 pub type ze_pfnCommandListDestroy_t =
     ::std::option::Option<unsafe extern "C" fn(arg1: ze_command_list_handle_t) -> ze_result_t>;
+pub type ze_pfnCommandListReset_t =
+    ::std::option::Option<unsafe extern "C" fn(arg1: ze_command_list_handle_t) -> ze_result_t>;
 pub type ze_pfnCommandListAppendWriteGlobalTimestamp_t = ::std::option::Option<
     unsafe extern "C" fn(
         arg1: ze_command_list_handle_t,

@@ -62,6 +62,7 @@ impl List {
         let object = Object::create(Kind::List { context: handle }, |out| unsafe {
             call!(zeCommandListCreateImmediate(handle.raw(), device, &description, out))
         })?;
+        super::validation::open_list(object.handle)?;
         let (tail, waited, in_flight, is_exposed) = Default::default();
         Ok(Self { object, priority, tail, waited, in_flight, is_exposed, context: context.clone() })
     }

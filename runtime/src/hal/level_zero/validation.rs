@@ -36,6 +36,16 @@ extern "C" fn load_layer() {
     }
 }
 
+/// The layer's lifetime checker takes a new immediate list for closed, against the specification,
+/// and refuses every append until the list is reset.
+pub fn open_list(list: Handle) -> Result<()> {
+    if PROCESS.get().is_none() {
+        return Ok(());
+    }
+    // SAFETY: the list is new, so nothing refers to it.
+    unsafe { call!(zeCommandListReset(list.raw())) }
+}
+
 extern "C" fn destroy_everything() {
     // The driver's threads do not exist in a forked child.
     if PROCESS.get() != Some(&std::process::id()) {
