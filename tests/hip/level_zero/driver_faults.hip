@@ -47,7 +47,9 @@ TEST_ALONE(a_lost_device_fails_every_wait_and_hangs_none) {
 }
 
 TEST_ALONE(exhausted_memory_fails_the_allocation_and_nothing_else) {
-  set("ZE_TEST_MEMORY_MIB", "512");
+  // Only the driver knows that half is taken.
+  set("ZE_TEST_MEMORY_MIB", "1024");
+  set("ZE_TEST_TAKEN_MIB", "512");
   const size_t bytes = 100 << 20;
   std::vector<unsigned *> blocks;
   unsigned *block;

@@ -54,7 +54,7 @@ impl State {
             allocation.kind == Kind::Device && (allocation.resident || also(start))
         });
         let bytes: usize = needed.map(|(_, allocation)| allocation.bytes).sum();
-        if bytes as u64 > SETTINGS.memory_bytes {
+        if bytes as u64 + SETTINGS.taken_bytes > SETTINGS.memory_bytes {
             return Err(ZE_RESULT_ERROR_OUT_OF_DEVICE_MEMORY);
         }
         Ok(())

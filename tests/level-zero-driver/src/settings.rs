@@ -6,6 +6,8 @@ use std::sync::LazyLock;
 pub struct Settings {
     pub api_version: ze_api_version_t,
     pub memory_bytes: u64,
+    /// What other processes hold of it.
+    pub taken_bytes: u64,
     /// The device is lost when this launch, counted from 1, is about to run.
     pub lose_at_launch: Option<u64>,
     /// Objects and allocations that may exist at once.
@@ -18,6 +20,7 @@ pub struct Settings {
 pub static SETTINGS: LazyLock<Settings> = LazyLock::new(|| Settings {
     api_version: ZE_API_VERSION_1_0 + number("ZE_TEST_API_MINOR").unwrap_or(7) as u32,
     memory_bytes: number("ZE_TEST_MEMORY_MIB").unwrap_or(4096) << 20,
+    taken_bytes: number("ZE_TEST_TAKEN_MIB").unwrap_or(0) << 20,
     lose_at_launch: number("ZE_TEST_LOSE_AT_LAUNCH"),
     max_handles: number("ZE_TEST_MAX_HANDLES").unwrap_or(u64::MAX),
     timestamp_bits: number("ZE_TEST_TIMESTAMP_BITS").unwrap_or(36) as u32,
