@@ -111,7 +111,6 @@ fn run_passes(
     }
     pass!(early_returns, target);
     let tier = tier::choose(module, target);
-    pass!(shared_offsets, target);
     match tier {
         Tier::Ptx => pass!(warp_ptx),
         Tier::Subgroups => {

@@ -22,7 +22,6 @@ pub(crate) mod recursion;
 pub(crate) mod restrict;
 pub(crate) mod serial;
 pub(crate) mod services;
-pub(crate) mod shared_offsets;
 pub(crate) mod simplify;
 pub(crate) mod traps;
 pub(crate) mod warp_exchange;

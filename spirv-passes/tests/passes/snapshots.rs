@@ -46,7 +46,6 @@ snapshots! {
     device_variables: device_variables(variables(), IntelCpu);
     implicit_lock_step: implicit_lock_step(neighbour(4), IntelCpu);
     early_returns: early_returns(barrier_after_return(), IntelCpu);
-    shared_offsets: shared_offsets(neighbour(4), IntelCpu);
     warp_ptx_converged: warp_ptx(shuffle_in_helper(), NVIDIA);
     warp_ptx_divergent: warp_ptx(divergent_shuffle(), NVIDIA);
     warp_subgroups: warp_subgroups(divergent_shuffle(), IntelGpu);

@@ -186,20 +186,3 @@ __global__ void timed(Verdict *verdict) {
 }
 
 TEST(the_clocks_advance) { RUN_CHECKS(timed, 1, 1); }
-
-// Each thread reads its left neighbour's value, and thread 0 the halo before the row.
-__global__ void read_left(int *out, int halo) {
-  __shared__ int tile[64];
-  int *row = tile + halo;
-  tile[threadIdx.x] = tile[threadIdx.x + 32] = 100 + threadIdx.x;
-  __syncthreads();
-  out[threadIdx.x] = row[threadIdx.x - 1];
-}
-
-TEST(an_unsigned_index_wraps_in_shared_memory_as_on_a_gpu) {
-  int *out = device_zeros<int>(32);
-  read_left<<<1, 32>>>(out, 4);
-  std::vector<int> left = download(out, 32);
-  for (int i = 0; i < 32; ++i)
-    EXPECT(left[i] == 100 + (i + 3) % 32);
-}
