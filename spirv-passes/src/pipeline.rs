@@ -3,7 +3,9 @@
 use crate::analysis::spaces::{Space, Spaces};
 use crate::analysis::tier::{self, Tier};
 use crate::ir::{Global, Layout, Module, Op, Type, Value};
-use crate::{CodeObject, Geometry, Interface, Kernel, MathConfig, Route, Target, emit, passes};
+use crate::{
+    CodeObject, Driver, Geometry, Interface, Kernel, MathConfig, Route, Target, emit, passes,
+};
 use std::collections::BTreeSet;
 
 /// Each thread's stack for recursive calls, until the program sets `hipLimitStackSize`.
@@ -112,7 +114,12 @@ fn run_passes(
     pass!(early_returns, target);
     let tier = tier::choose(module, target);
     match tier {
-        Tier::Ptx => pass!(warp_ptx),
+        Tier::Ptx => {
+            if matches!(target.driver, Driver::Nvidia { compute_capability: 80.. }) {
+                pass!(warp_reconvergence);
+            }
+            pass!(warp_ptx);
+        }
         Tier::Subgroups => {
             pass!(warp_subgroups);
             pass!(warp_exchange);
@@ -136,6 +143,9 @@ fn run_passes(
     pass!(dynamic_shared, request.fills_shared.then_some(shared_left));
     let passes::kernel_args::Arguments { slots, hidden, block_bytes } =
         pass!(kernel_args, kernel, target)?;
+    if target.is_nvidia() {
+        pass!(generic_access);
+    }
     let private_bytes = private_bytes(module);
     Ok((
         Interface {

@@ -129,13 +129,23 @@ impl Function {
 
     /// Runs `build` before everything else in the function.
     pub(crate) fn prepend<T>(&mut self, build: impl FnOnce(&mut Builder) -> T) -> T {
-        let Block { instructions, terminator } = std::mem::take(&mut self[BlockId::ENTRY]);
-        let mut builder = Builder::new(self, BlockId::ENTRY);
-        let result = build(&mut builder);
-        let last = builder.block;
-        self[last].instructions.extend(instructions);
-        self.move_terminator(terminator, BlockId::ENTRY, last);
-        result
+        self.prepend_to(BlockId::ENTRY, build).0
+    }
+
+    /// Runs `build` right after a block's phis. Also returns the block that now has the rest.
+    pub(crate) fn prepend_to<T>(
+        &mut self,
+        block: BlockId,
+        build: impl FnOnce(&mut Builder) -> T,
+    ) -> (T, BlockId) {
+        let phis = self[block].phis().count();
+        let (rest, terminator) =
+            (self[block].instructions.split_off(phis), std::mem::take(&mut self[block].terminator));
+        let mut builder = Builder::new(self, block);
+        let (result, last) = (build(&mut builder), builder.block);
+        self[last].instructions.extend(rest);
+        self.move_terminator(terminator, block, last);
+        (result, last)
     }
 
     /// Puts a new block on an edge.

@@ -12,6 +12,18 @@ pub(crate) fn run(module: &mut Module, target: &Target) {
 }
 
 fn as_ptx(b: &mut Builder, instruction: &Instruction) -> Rewrite {
+    if let (
+        Op::Convert(kind @ (Conversion::FloatToSigned | Conversion::FloatToUnsigned)),
+        Some(result),
+    ) = (&instruction.op, instruction.result)
+    {
+        return Rewrite::Replace(saturate_in_ptx(
+            b,
+            *kind,
+            instruction.operands[0],
+            b.type_of(result.into()),
+        ));
+    }
     let (name, ty) = match instruction.intrinsic() {
         Some(Intrinsic::HalfToFloat) => ("cvt.f32.f16", Type::F32),
         Some(Intrinsic::FloatToHalf) => ("cvt.rn.f16.f32", Type::I16),
@@ -19,6 +31,19 @@ fn as_ptx(b: &mut Builder, instruction: &Instruction) -> Rewrite {
         _ => return Rewrite::Keep,
     };
     Rewrite::Replace(b.ptx(format!("{name} %0, %1;"), &instruction.operands, ty))
+}
+
+/// The instruction saturates, but gives 0 for a NaN only between 32-bit types. A cast would become
+/// the same instruction, unless the compiler knew the value to be out of range.
+fn saturate_in_ptx(b: &mut Builder, kind: Conversion, value: Value, to: Type) -> Value {
+    let (from, sign) =
+        (b.type_of(value), if kind == Conversion::FloatToSigned { 's' } else { 'u' });
+    let result = b.ptx(format!("cvt.rzi.{sign}{}.{from} %0, %1;", to.bits()), &[value], to);
+    if (from, to) == (Type::F32, Type::I32) {
+        return result;
+    }
+    let is_number = b.value(Op::FloatCompare(FloatTest::Ordered), &[value, value], Type::Bool);
+    b.select(is_number, result, Value::zero(to))
 }
 
 fn as_arithmetic(b: &mut Builder, instruction: &Instruction) -> Rewrite {

@@ -223,19 +223,12 @@ impl Spine {
     }
 
     fn end_when_all_returned(&self, kernel: &mut Function, block: BlockId) {
-        let phis = kernel[block].phis().count();
-        let (rest, terminator) = (
-            kernel[block].instructions.split_off(phis),
-            std::mem::take(&mut kernel[block].terminator),
-        );
-        let mut b = Builder::new(kernel, block);
-        let flag = b.load(Type::I8, self.active);
-        let flag = b.resize(flag, Type::I32);
-        let count = b.query(Intrinsic::BarrierCount, &[flag]);
-        let is_over = b.eq(count, 0u32);
-        b.leave_when(is_over, Terminator::Return(None));
-        let last = b.block;
-        kernel[last].instructions = rest;
-        kernel.move_terminator(terminator, block, last);
+        kernel.prepend_to(block, |b| {
+            let flag = b.load(Type::I8, self.active);
+            let flag = b.resize(flag, Type::I32);
+            let count = b.query(Intrinsic::BarrierCount, &[flag]);
+            let is_over = b.eq(count, 0u32);
+            b.leave_when(is_over, Terminator::Return(None));
+        });
     }
 }

@@ -47,7 +47,8 @@ snapshots! {
     implicit_lock_step: implicit_lock_step(neighbour(4), IntelCpu);
     early_returns: early_returns(barrier_after_return(), IntelCpu);
     warp_ptx_converged: warp_ptx(shuffle_in_helper(), NVIDIA);
-    warp_ptx_divergent: warp_ptx(divergent_shuffle(), NVIDIA);
+    warp_reconvergence: warp_reconvergence(divergent_shuffle(), NVIDIA);
+    warp_ptx_divergent: warp_ptx(divergent_shuffle(), Driver::Nvidia { compute_capability: 75 });
     warp_subgroups: warp_subgroups(divergent_shuffle(), IntelGpu);
     warp_exchange: warp_exchange(votes(), IntelCpu);
     flatten: flatten(divergent_shuffle(), IntelGpu);
@@ -62,6 +63,7 @@ snapshots! {
     serial: serial(barrier_after_return(), POCL_3);
     dynamic_shared_parameter: dynamic_shared(dynamic_shared(), IntelCpu);
     kernel_args: kernel_args(structs(8), IntelCpu);
+    generic_access: generic_access(either_memory(), NVIDIA);
     kernel_args_spilled: kernel_args(structs(4096), IntelCpu);
 }
 
