@@ -3,9 +3,7 @@
 use crate::analysis::spaces::{Space, Spaces};
 use crate::analysis::tier::{self, Tier};
 use crate::ir::{Global, Layout, Module, Op, Type, Value};
-use crate::{
-    CodeObject, Driver, Geometry, Interface, Kernel, MathConfig, Route, Target, emit, passes,
-};
+use crate::{CodeObject, Geometry, Interface, Kernel, MathConfig, Route, Target, emit, passes};
 use std::collections::BTreeSet;
 
 /// Each thread's stack for recursive calls, until the program sets `hipLimitStackSize`.
@@ -115,9 +113,7 @@ fn run_passes(
     let tier = tier::choose(module, target);
     match tier {
         Tier::Ptx => {
-            if matches!(target.driver, Driver::Nvidia { compute_capability: 80.. }) {
-                pass!(warp_reconvergence);
-            }
+            pass!(warp_reconvergence, target);
             pass!(warp_ptx);
         }
         Tier::Subgroups => {

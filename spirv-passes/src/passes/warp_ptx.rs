@@ -1,21 +1,8 @@
 //! Warps on NVIDIA: the device's own instructions.
 
-use crate::analysis::{spaces::Spaces, uniformity::Divergence};
 use crate::ir::{Builder, Instruction, Intrinsic, MathOp, Module, Rewrite, Shuffle, Type, Value};
 
 pub(crate) fn run(module: &mut Module) {
-    let divergence = Divergence::of_remaining_threads(module, &Spaces::infer(module));
-    let kernel = module.kernel_mut();
-    for block in kernel.block_ids().filter(|it| !divergence.is_divergent(*it)) {
-        // Every lane comes here or exits. Naming them all is faster than asking, and waits for them.
-        let operations = kernel[block]
-            .instructions
-            .iter_mut()
-            .filter(|it| it.intrinsic().is_some_and(Intrinsic::is_warp_operation));
-        operations
-            .filter(|it| it.operands[0].bits() == Some(0))
-            .for_each(|it| it.operands[0] = u32::MAX.into());
-    }
     module.rewrite(lower);
 }
 

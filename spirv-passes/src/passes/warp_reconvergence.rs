@@ -1,8 +1,7 @@
-//! Gives each maskless warp operation in divergent code the lanes that the program's structure
-//! brings there.
+//! Gives each maskless warp operation the lanes that the program's structure brings there.
 //!
 //! NVIDIA's lanes need not meet again where paths join, so the active mask may hold only some of
-//! them. Here lanes take turns instead. At each stop a lane offers the stop's rank to the whole
+//! them. In divergent code lanes take turns instead. At each stop a lane offers the stop's rank to the whole
 //! warp, which PTX allows from different places, and those with the lowest go on together.
 
 use crate::analysis::uniformity::Divergence;
@@ -10,21 +9,33 @@ use crate::analysis::{flow::Graph, loops::Loops, spaces::Spaces, waits::Waits};
 use crate::ir::{
     BlockId, Builder, Function, FunctionId, Instruction, Intrinsic, Module, Type, Value,
 };
+use crate::{Driver, Target};
 use std::collections::BTreeSet;
 
-pub(crate) fn run(module: &mut Module) {
-    let (kernel, spaces) = (module.kernel(), Spaces::infer(module));
+pub(crate) fn run(module: &mut Module, target: &Target) {
+    let spaces = Spaces::infer(module);
     let divergence = Divergence::of_remaining_threads(module, &spaces);
+    let kernel = module.kernel_mut();
+    // Every lane comes to these or exits.
+    for block in kernel.block_ids().filter(|it| !divergence.is_divergent(*it)) {
+        set_masks(kernel, block, u32::MAX.into());
+    }
+    // Taking turns needs `redux`, and a lane that holds a lock must not wait for those that want it.
+    if matches!(target.driver, Driver::Nvidia { compute_capability: 80.. })
+        && Waits::new(module, &spaces).waiting_loops(FunctionId(0)).is_empty()
+    {
+        add_stops(module.kernel_mut(), &divergence);
+    }
+}
+
+fn add_stops(kernel: &mut Function, divergence: &Divergence) {
     let divergent_with = |test: fn(&Instruction) -> bool| {
         let has = |block: &BlockId| {
             divergence.is_divergent(*block) && kernel[*block].instructions.iter().any(test)
         };
         kernel.block_ids().filter(has).collect::<BTreeSet<_>>()
     };
-    // A lane that holds a lock must not wait for those that want it.
-    if divergent_with(is_maskless).is_empty()
-        || !Waits::new(module, &spaces).waiting_loops(FunctionId(0)).is_empty()
-    {
+    if divergent_with(is_maskless).is_empty() {
         return;
     }
     // Every collective is a stop, or its lanes would wait for some that wait for a turn.
@@ -37,7 +48,6 @@ pub(crate) fn run(module: &mut Module) {
     stops.extend(meetings.collect::<Vec<_>>());
 
     let loops = Loops::find(&Graph::of(kernel));
-    let kernel = module.kernel_mut();
     let (mut ranks, mut ending) = (0.., loops.loops.iter().peekable());
     let mut places = Vec::new();
     for (position, block) in loops.order.iter().enumerate() {
@@ -67,11 +77,12 @@ fn is_maskless(instruction: &Instruction) -> bool {
 
 fn stop(kernel: &mut Function, block: BlockId, rank: u32) {
     let (lanes, rest) = kernel.prepend_to(block, |b| take_turn(b, rank));
-    kernel[rest]
-        .instructions
-        .iter_mut()
-        .filter(|it| is_maskless(it))
-        .for_each(|it| it.operands[0] = lanes);
+    set_masks(kernel, rest, lanes);
+}
+
+fn set_masks(kernel: &mut Function, block: BlockId, lanes: Value) {
+    let operations = kernel[block].instructions.iter_mut().filter(|it| is_maskless(it));
+    operations.for_each(|it| it.operands[0] = lanes);
 }
 
 /// Waits until no lane offers a lower rank, and gives the lanes that offer this one.
