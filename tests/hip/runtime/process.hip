@@ -36,10 +36,11 @@ TEST(a_kernel_runs) { EXPECT(appended(7) == 7); }
 
 static std::string output_of(const std::string &settings, bool succeeds = true) {
   OK(setenv("SELF", fs::read_symlink("/proc/self/exe").c_str(), 1));
-  FILE *pipe = popen((settings + " \"$SELF\" a_kernel_runs 2>&1").c_str(), "r");
+  FILE *pipe = popen(("ROSEHIP_DUMP= " + settings + " \"$SELF\" a_kernel_runs 2>&1").c_str(), "r");
   std::string text;
   for (int letter; (letter = std::fgetc(pipe)) != EOF;)
-    text += char(letter);
+    text +=
+        letter == '@' ? ' ' : char(letter); // The runner must not take the child's cases for ours.
   std::printf("%s: %s", settings.c_str(), text.c_str());
   EXPECT((pclose(pipe) == 0) == succeeds);
   return text;

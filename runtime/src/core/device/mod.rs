@@ -1,5 +1,6 @@
 //! A device, and the streams that run on it.
 
+mod build_turn;
 mod host_clock;
 mod reclaim;
 mod services;
@@ -43,6 +44,7 @@ pub struct Device {
     default_pool: OnceCell<Arc<Pool>>,
     /// `None` for the default one.
     pub current_pool: RwLock<Option<Arc<Pool>>>,
+    builds: build_turn::Builds,
     retired: reclaim::Retired,
     services: services::Services,
 }
@@ -91,6 +93,7 @@ impl Device {
             pools: RwLock::default(),
             default_pool: OnceCell::new(),
             current_pool: RwLock::default(),
+            builds: build_turn::Builds::default(),
             retired: reclaim::Retired::default(),
             services: services::Services::default(),
         })
@@ -192,22 +195,6 @@ impl Device {
             self.streams().iter().filter(|it| it.is_finished()).map(|it| it.id()).collect();
         if !finished.is_empty() {
             self.edit_streams(|all| all.retain(|it| !finished.contains(&it.id())));
-        }
-    }
-
-    /// Comes before a build that would wait for running kernels. NVIDIA's driver blocks other
-    /// threads' calls during that wait, so it is done here instead.
-    pub(super) fn outwait_running_kernels(&self) {
-        // Kernels that were launched during the first wait get one too, but a busy program cannot
-        // put the build off for ever.
-        for _ in 0..2 {
-            let fences: Vec<_> =
-                self.streams().iter().flat_map(|it| it.fence_running_kernels()).collect();
-            for fence in fences {
-                while fence.is_complete() == Ok(false) && !self.runtime.is_exiting() {
-                    std::thread::sleep(Duration::from_micros(200));
-                }
-            }
         }
     }
 

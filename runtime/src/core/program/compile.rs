@@ -153,9 +153,8 @@ impl Recipe {
     /// Runs the driver's compiler, which may wait for running kernels.
     pub fn build(&self, mut prepared: Prepared) -> Result<Box<dyn hal::Kernel>> {
         let runtime = self.device.runtime;
-        if self.device.caps().builds_wait_for_kernels {
-            self.device.outwait_running_kernels();
-        }
+        let turn =
+            self.device.caps().builds_wait_for_kernels.then(|| self.device.take_build_turn());
         let cause = "it cannot be compiled once the process is exiting";
         let permit = runtime
             .builders
@@ -164,7 +163,9 @@ impl Recipe {
         let code = prepared.code();
         let source = code.as_ref().map_or(Source::Binary(&prepared.bytes), Source::Code);
         let build = Build { source, options: &prepared.options, fit_threads: self.fit_threads };
-        let kernel = match self.device.driver()?.build(build) {
+        let built = self.device.driver()?.build(build);
+        drop(turn);
+        let kernel = match built {
             Ok(kernel) => kernel,
             Err(_) if code.is_none() => {
                 drop(permit);

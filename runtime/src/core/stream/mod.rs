@@ -168,6 +168,11 @@ impl Stream {
         (!self.is_exposed.load(Acquire)).then(|| self.sequence.lock().fence_running_kernels())?
     }
 
+    /// Returns once no call into the driver that began earlier is still there.
+    pub(super) fn wait_for_enqueue(&self) {
+        drop(self.sequence.lock());
+    }
+
     pub(super) fn probe(&self, token: &Token) {
         self.sequence.lock().probe(token);
     }

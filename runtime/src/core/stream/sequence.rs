@@ -1,14 +1,14 @@
 //! Feeds one driver queue.
 //!
-//! A step goes straight to the driver unless its kernel is still being built, or it waits for a
-//! stream that is held in the same way. Then it and all later steps wait here, on the host, and
-//! the stream's worker issues them. So a launch never waits for the compiler.
+//! A step goes straight to the driver unless its kernel is still being built, a build would block
+//! the call, or it waits for a stream that is held in the same way. Then it and all later steps wait
+//! here, on the host, and the stream's worker issues them. So a launch never waits for the compiler.
 
 use super::worker::Worker;
 use crate::abi::ErrorCode;
 use crate::core::program::{ArgumentBlock, Program};
 use crate::core::token::{Clock, Progress};
-use crate::core::{Error, Fill, Mark, Result, Token, Transfer};
+use crate::core::{Device, Error, Fill, Mark, Result, Token, Transfer};
 use crate::hal::{Fence, Queue};
 use spirv_passes::Dispatch;
 use std::collections::VecDeque;
@@ -47,8 +47,9 @@ pub(super) struct Sequence {
 
 impl Step {
     /// The wait that must end before the driver can take this step, if any.
-    fn obstacle(&self) -> Option<Box<dyn FnOnce() + Send>> {
+    fn obstacle(&self, device: &'static Device) -> Option<Box<dyn FnOnce() + Send>> {
         match self {
+            _ if device.is_building() => Some(Box::new(|| device.wait_for_builds())),
             Self::Launch(launch) if launch.0.built_kernel(launch.2.group_size).is_none() => {
                 let (program, group_size) = (launch.0.clone(), launch.2.group_size);
                 Some(Box::new(move || drop(program.wait_for_kernel(group_size))))
@@ -93,7 +94,7 @@ impl Sequence {
         dispatch: Dispatch,
     ) -> Result<()> {
         match program.built_kernel(dispatch.group_size) {
-            Some(kernel) if !self.is_holding() => {
+            Some(kernel) if !self.is_holding() && !self.progress.device.is_building() => {
                 self.progress.advance();
                 self.last_launch = self.progress.submitted();
                 program.enqueue(&mut *self.queue, kernel?, block, &dispatch)
@@ -110,7 +111,7 @@ impl Sequence {
 
     fn issue_or_hold(&mut self, step: Step) -> Result<()> {
         if !self.is_holding() {
-            match step.obstacle() {
+            match step.obstacle(self.progress.device) {
                 Some(obstacle) => self.resume_after(obstacle)?,
                 None => return self.issue(step),
             }
@@ -130,7 +131,7 @@ impl Sequence {
 
     fn resume(&mut self) {
         while let Some(step) = self.held.pop_front() {
-            if let Some(obstacle) = step.obstacle() {
+            if let Some(obstacle) = step.obstacle(self.progress.device) {
                 self.held.push_front(step);
                 return self.resume_after(obstacle).expect("the worker is running");
             }
@@ -260,7 +261,8 @@ impl Sequence {
     pub fn fence_running_kernels(&mut self) -> Option<Arc<dyn Fence>> {
         let (completed, gates) = (self.progress.completed(), &self.progress.device.closed_gates);
         let may_be_held = self.last_barrier > completed && gates.load(Relaxed) > 0;
-        (self.last_launch > completed && !may_be_held).then(|| self.queue.signal(false).ok())?
+        (self.last_launch > completed && !may_be_held && !self.progress.device.is_building())
+            .then(|| self.queue.signal(false).ok())?
     }
 
     pub fn take_finished(&mut self) -> Option<Box<dyn Send>> {

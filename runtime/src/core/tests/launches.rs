@@ -7,7 +7,7 @@ use crate::core::{Command, Event, Stream, StreamKind};
 use std::sync::Arc;
 
 #[test]
-fn a_cold_launch_holds_only_its_followers_and_starts_by_itself() {
+fn no_call_enters_the_driver_during_a_build_and_held_work_starts_by_itself() {
     let rig = Rig::new(1, MIB);
     let kernels = rig.kernels(SMALL_MODULE_KERNELS + 1);
     let [first, follower, bystander] = [(); 3].map(|()| rig.stream());
@@ -17,6 +17,7 @@ fn a_cold_launch_holds_only_its_followers_and_starts_by_itself() {
     rig.simulator.edit(|state| state.holds_builds = true);
     let event = Arc::new(Event::new(rig.device, true));
     first.submit(rig.launch(&kernels[1], 1, 3)).unwrap();
+    rig.simulator.run_until(|| rig.simulator.edit(|state| state.builds_in_driver > 0));
     first.submit(rig.launch(&kernels[0], 1, 4)).unwrap();
     first.submit(Command::Record(event.clone())).unwrap();
     first.destroy();
@@ -24,11 +25,14 @@ fn a_cold_launch_holds_only_its_followers_and_starts_by_itself() {
     follower.submit(rig.launch(&kernels[0], 1, 5)).unwrap();
     bystander.submit(rig.launch(&kernels[0], 1, 2)).unwrap();
     while rig.simulator.step() {}
-    assert_eq!(rig.simulator.tags(), [1, 2]);
+    assert_eq!(rig.simulator.tags(), [1]);
+    assert_eq!(bystander.query().unwrap_err().code, ErrorCode::NotReady);
     assert_eq!(event.query().unwrap_err().code, ErrorCode::NotReady);
 
     rig.simulator.edit(|state| state.holds_builds = false);
-    assert_eq!(rig.run_until_logged(5), [1, 2, 3, 4, 5]);
+    let mut order = rig.run_until_logged(5);
+    order.retain(|&tag| tag != 2);
+    assert_eq!(order, [1, 3, 4, 5]);
     assert_eq!(rig.simulator.edit(|state| state.builds), 2);
 }
 

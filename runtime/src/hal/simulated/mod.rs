@@ -37,6 +37,7 @@ pub struct State {
     pub holds_builds: bool,
     pub fails_builds: bool,
     pub builds: usize,
+    pub builds_in_driver: usize,
     /// Fences, waits and gates.
     pub barriers: usize,
     /// Sizes, by address.
@@ -107,6 +108,7 @@ impl Simulator {
             holds_builds: false,
             fails_builds: false,
             builds: 0,
+            builds_in_driver: 0,
             barriers: 0,
             blocks: BTreeMap::new(),
             queues: Vec::new(),
@@ -233,7 +235,9 @@ impl super::Device for Simulator {
     fn build(&self, build: Build<'_>) -> Result<Box<dyn super::Kernel>> {
         assert_ne!(std::thread::current().id(), self.0.test_thread, "the host waited for a build");
         let mut state = self.0.state.lock();
+        state.builds_in_driver += 1;
         self.wait_while(&mut state, |state| state.holds_builds);
+        state.builds_in_driver -= 1;
         state.builds += 1;
         if state.fails_builds {
             return Err(Error::Build("the simulated log".into()));

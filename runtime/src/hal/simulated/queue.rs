@@ -43,6 +43,7 @@ impl Queue {
 
     fn push(&self, operation: Operation) {
         self.1.edit(|state| {
+            assert_eq!(state.builds_in_driver, 0, "a build blocked this call");
             state.barriers += usize::from(!matches!(operation, Operation::Work(_)));
             state.queues[self.0].push_back(operation);
         });
