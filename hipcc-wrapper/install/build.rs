@@ -17,12 +17,18 @@ fn main() {
     let variable = |name| std::env::var_os(name).expect("cargo sets it");
     let root = Path::new(&variable("CARGO_MANIFEST_DIR")).join("../..");
     let out = PathBuf::from(variable("OUT_DIR"));
-    let [target, tree, archive] = ["target", "tree", "tree.tar.gz"].map(|name| out.join(name));
+    let [tree, archive] = ["tree", "tree.tar.gz"].map(|name| out.join(name));
+    // A folder that the user keeps between installs spares building the dependencies again.
+    let kept =
+        std::env::var_os("CARGO_TARGET_DIR").map(PathBuf::from).filter(|it| it.is_absolute());
+    let target = kept.unwrap_or(out).join("workspace");
     let profile = variable("PROFILE");
 
     let mut cargo = Command::new(variable("CARGO"));
-    cargo.current_dir(&root).args(["build", "--locked", "--target-dir"]).arg(&target);
-    cargo.args(["-phipcc-wrapper", "-prosehip", "-prosehip-device-compiler"]);
+    cargo
+        .current_dir(&root)
+        .args(["build", "--workspace", "--locked", "--target-dir"])
+        .arg(&target);
     run(cargo.args((profile == "release").then_some("--release")));
     run(Command::new(root.join("scripts/assemble"))
         .arg(target.join(profile))
