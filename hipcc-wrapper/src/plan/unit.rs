@@ -133,6 +133,13 @@ impl Builder<'_> {
         source: &Path,
         output: &Path,
     ) {
+        let request = self.planner.request;
+        if request.goal == Goal::Linked && !self.planner.has_flag("-dumpdir") {
+            // Coverage notes and split debug information would go beside the temporary object.
+            let mut prefix = request.output.clone().map_or("a".into(), PathBuf::into_os_string);
+            prefix.push("-");
+            command.push("-dumpdir").push(prefix);
+        }
         match self.goal {
             Goal::Dependencies => command.extend(["-E", "-o", "/dev/null"]),
             Goal::Diagnostics => command.push("-fsyntax-only"),

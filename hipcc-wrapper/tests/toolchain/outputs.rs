@@ -30,7 +30,8 @@ fn dependencies_list_the_headers_of_both_passes() {
     project.run("hipcc -c a.hip -MMD -MP");
     assert_eq!(project.read("a.d"), format!("{rule}host.h:\non\\ device.h:\n"));
     project.write("main.c", "int main(void) { return 0; }");
-    project.run("hipcc a.hip main.c -MD -o program");
+    project.run("hipcc a.hip main.c -MD -g -gsplit-dwarf -o program");
+    assert!(project.path("program-main.dwo").exists());
     let names = ["program: a.hip", "prelude.h", "on\\ device.h", "main.c"];
     assert_has(&project.read("program.d"), &names);
 }

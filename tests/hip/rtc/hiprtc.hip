@@ -1,5 +1,5 @@
 // cuda: no, the suite does not rename hiprtc to NVRTC
-// only: intel-spirv pocl3, hiprtc needs clang where it runs, and does not depend on the driver
+// only: intel-spirv, hiprtc needs clang where it runs, and does not depend on the driver
 // flags: -lhiprtc
 #include "suite.h"
 
