@@ -228,7 +228,7 @@ fn any_text_reaches_clang_unchanged_and_in_order() {
 #[test]
 fn any_mix_of_options_gives_an_error_or_a_plan_that_declares_its_outputs() {
     let vocabulary = words(
-        "a.hip b.c c.o d.bc e.hipi f.h - -- '' -o -o- -c -S -E -M -MD -MF -x hip none --genco \
+        "a.hip b.c c.o d.bc e.hipi f.h - -- '' -ox -o- -c -S -E -M -MD -MF -x hip none --genco \
          --offload-host-only -emit-llvm -fgpu-rdc -r -Xarch_device -Xarch_host -mllvm -l -L -Wl, \
          -Xlinker -save-temps -fsyntax-only --default-stream -cuid= -O -v --version",
     );
