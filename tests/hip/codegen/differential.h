@@ -36,11 +36,9 @@ struct Notes {
   int count;
 
   template <class T> BOTH void add(T value, int line) {
-#ifndef __HIP_DEVICE_COMPILE__
-    lines[count] = line;
-#endif
+    if (lines)
+      lines[count] = line;
     values[count++] = encode(value);
-    (void)line;
   }
 
 private:
@@ -82,6 +80,9 @@ template <class Function> __global__ void run_on_device(const Inputs *inputs, u6
 
 template <class Function> void expect_same_as_host() {
   static const std::vector<Inputs> inputs = make_inputs();
+#ifdef __NVCC__ // CUDA's default stack is too small for the recursion here.
+  OK(hipDeviceSetLimit(hipLimitStackSize, 8192));
+#endif
   Inputs *device_inputs = upload(inputs);
   u64 *device_values = device_zeros<u64>(inputs.size() * Notes::most);
   run_on_device<Function><<<inputs.size() / 32, 32>>>(device_inputs, device_values);

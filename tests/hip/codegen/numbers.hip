@@ -127,7 +127,7 @@ SAME_AS_HOST(float_built_ins) {
   NOTE(static_cast<float>(a));
   NOTE(static_cast<float>(static_cast<i8>(b)));
   NOTE(static_cast<u8>((a & 1023) / 4.0f));
-  NOTE(__builtin_powi(-2.0, scale));
+  NOTE(__builtin_powi(-1.5, scale));
 }
 
 // The nearest number with these many digits and exponents from `lowest` to `highest`.

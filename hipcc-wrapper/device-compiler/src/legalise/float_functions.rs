@@ -48,10 +48,26 @@ impl Float {
         Self::rounded(b, format, odd)
     }
 
-    /// `ldexp` or `pown`.
-    pub fn scaled(self, b: &mut Builder, op: MathOp, exponent: &Int) -> Self {
+    /// `powi`, by multiplication as on the host. NVIDIA's `pown` misses even powers of two.
+    pub fn power(self, b: &mut Builder, exponent: &Int) -> Self {
+        let (base, exponent) = (self.widened(b), exponent.convert(b, 32, Sign::Signed));
+        let (one, size) = (constant(b.type_of(base), 1.0), exponent.abs(b).value());
+        let [product, ..] = b.repeat([one, base, size], |b, [product, square, rest]| {
+            let is_odd = Int::of(b, rest).resize(b, 1).value();
+            let (larger, rest) = (b.float(FloatOp::Mul, product, square), b.lshr(rest, 1u32));
+            let next =
+                [b.select(is_odd, larger, product), b.float(FloatOp::Mul, square, square), rest];
+            (next, b.ne(rest, 0u32))
+        });
+        let (is_negative, inverse) = (exponent.is_negative(b), b.float(FloatOp::Div, one, product));
+        let result = b.select(is_negative, inverse, product);
+        Self::rounded(b, self.format, result)
+    }
+
+    /// `ldexp`.
+    pub fn scaled(self, b: &mut Builder, exponent: &Int) -> Self {
         let arguments = [self.widened(b), exponent.convert(b, 32, Sign::Signed).value()];
-        let result = b.math(op, &arguments);
+        let result = b.math(MathOp::ldexp, &arguments);
         Self::rounded(b, self.format, result)
     }
 
@@ -114,7 +130,7 @@ impl Float {
         let logarithm = b.value(Op::Math(MathOp::ilogb), &[subject], Type::I32);
         let exponent = b.add(logarithm, 1u32);
         let scale = b.sub(0u32, exponent);
-        (self.scaled(b, MathOp::ldexp, &Int::of(b, scale)), Int::of(b, exponent))
+        (self.scaled(b, &Int::of(b, scale)), Int::of(b, exponent))
     }
 
     /// `modf`.
