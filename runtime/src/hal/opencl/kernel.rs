@@ -11,6 +11,7 @@ use opencl3::program::{CL_PROGRAM_BINARIES, CL_PROGRAM_BINARY_SIZES, CL_PROGRAM_
 use parking_lot::Mutex;
 use spirv_passes::{Code, Driver, ENTRY_POINT};
 use std::ffi::CString;
+use std::hash::{BuildHasher, RandomState};
 use std::ptr::{null, null_mut};
 
 /// Lets a kernel reach host, device and shared USM that no argument names.
@@ -92,6 +93,13 @@ impl Program {
         Ok(Entry { raw, arguments: Vec::new(), blocks_version: 0 })
     }
 
+    /// One more kernel with a name of its own makes the driver's cache miss, and so write a log.
+    fn count_registers_afresh(context: &Context, text: &str, options: &str) -> Option<u32> {
+        let unique = RandomState::new().hash_one(text);
+        let code = Code::OpenClC(format!("{text}\nkernel void unique{unique}(void) {{}}\n"));
+        registers_in(&Self::build(context, Source::Code(&code), options).ok()?.log)
+    }
+
     pub fn build_kernel(context: &Context, build: Build<'_>) -> Result<Kernel> {
         let adapter = &context.adapter;
         let unit_registers = adapter.caps.compute_unit.registers;
@@ -117,6 +125,9 @@ impl Program {
         if adapter.is_nvidia() {
             let stored = match build.source {
                 Source::Binary(stored) => Some(split_binary(stored).0),
+                Source::Code(Code::OpenClC(text)) if registers_in(&program.log).is_none() => {
+                    Self::count_registers_afresh(context, text, &options)
+                }
                 Source::Code(_) => None,
             };
             limits.registers =
