@@ -123,6 +123,7 @@ impl Interface {
     }
 
     /// `compute_units` is how many groups the device runs at once.
+    #[inline]
     pub fn dispatch(&self, shape: &Shape, compute_units: u32) -> Dispatch {
         let threads = shape.block.iter().product();
         let mut dispatch = Dispatch {

@@ -14,8 +14,6 @@ const SIDES: [&str; 3] = ["Rosehip", "CUDA", "OpenCL"];
 const RAW_OPENCL: &str = "benchmarks/raw_opencl";
 /// The rows that the geometric mean covers.
 const KERNEL_ROWS: &str = "kernel/";
-/// Taking turns spreads a drift of clocks or temperature over all sides.
-const ROUNDS: usize = 3;
 
 #[derive(Default)]
 struct Row {
@@ -62,14 +60,14 @@ pub fn run(options: &Options) -> Result<bool> {
     turns.sort_by_key(|(_, _, program, _)| &program.name);
 
     let mut table = Table::default();
-    for round in 1..=ROUNDS {
+    for round in 1..=options.rounds {
         turns.retain(|(side, place, program, binary)| {
             let mut command = place.command(binary);
             command.arg(if place.has_gpu { "gpu" } else { "cpu" }).args(&program.case_filters);
             let finished = process::run(&mut command, options.timeout);
             table.read(*side, &finished.output);
             let verdict = finished.checked().map_or_else(Verdict::Failed, |_| Verdict::Passed);
-            let goes_on = verdict == Verdict::Passed && round < ROUNDS;
+            let goes_on = verdict == Verdict::Passed && round < options.rounds;
             if !goes_on {
                 report.add(place.name, &program.name, verdict);
             }

@@ -22,6 +22,7 @@ PROGRAM and CASE are parts of names. PROGRAM may also be the path of a .hip file
   --except PROGRAM   leave a program out
   -j, --jobs N       programs built or run at once (default: the processors, at most 8)
   --timeout SECONDS  the limit for each process (default: 120)
+  --rounds N         the turns that each side of a benchmark gets (default: 3)
   --prebuilt         do not run hipcc
 ";
 
@@ -42,6 +43,8 @@ pub struct Options {
     pub on: Vec<String>,
     pub jobs: usize,
     pub timeout: Duration,
+    /// Taking turns spreads a drift of clocks or temperature over all sides.
+    pub rounds: usize,
     pub prebuilt: bool,
 }
 
@@ -54,6 +57,7 @@ impl Options {
             on: Vec::new(),
             jobs: std::thread::available_parallelism()?.get().min(8),
             timeout: Duration::from_secs(120),
+            rounds: 3,
             prebuilt: false,
         };
         let mut parser = lexopt::Parser::from_env();
@@ -69,6 +73,9 @@ impl Options {
                     options.jobs = parser.value()?.parse::<std::num::NonZero<usize>>()?.get();
                 }
                 Long("timeout") => options.timeout = Duration::from_secs(parser.value()?.parse()?),
+                Long("rounds") => {
+                    options.rounds = parser.value()?.parse::<std::num::NonZero<usize>>()?.get();
+                }
                 Long("prebuilt") => options.prebuilt = true,
                 Short('h') | Long("help") => return Ok(Self { mode: Mode::Help, ..options }),
                 Value(word) => match (std::mem::take(&mut mode_is_open), word.string()?.as_str()) {

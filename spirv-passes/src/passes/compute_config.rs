@@ -19,6 +19,7 @@ pub(crate) fn run(module: &mut Module, math: MathConfig, target: &Target) {
             function.rewrite(|b, instruction| approximate(b, instruction, math));
         }
         if target.is_nvidia() {
+            function.rewrite(mend_log2);
             function.rewrite(|b, instruction| forbid_fusing(b, instruction, math));
         } else {
             fuse(function);
@@ -66,6 +67,17 @@ fn undo_approximation(b: &mut Builder, instruction: &Instruction) -> Rewrite {
         }
         None => Rewrite::Keep,
     }
+}
+
+/// Programs truncate `log2(n)`, and NVIDIA's falls just short for some powers of two.
+fn mend_log2(b: &mut Builder, instruction: &Instruction) -> Rewrite {
+    if instruction.op != Op::Math(MathOp::log2) || b.type_of(instruction.operands[0]) != Type::F64 {
+        return Rewrite::Keep;
+    }
+    let bits = b.bitcast(instruction.operands[0], Type::I64);
+    let (fraction, logarithm) = (b.shl(bits, 12u64), b.math(MathOp::log2, &instruction.operands));
+    let (is_power, whole) = (b.eq(fraction, 0u64), b.math(MathOp::rint, &[logarithm]));
+    Rewrite::Replace(b.select(is_power, whole, logarithm))
 }
 
 /// NVIDIA's compiler fuses across statements, but never an instruction that names its rounding.

@@ -196,3 +196,16 @@ template <class Real> void measure(const char *type) {
 
 TEST(single_precision) { measure<float>("float"); }
 TEST(double_precision) { measure<double>("double"); }
+
+__global__ void truncate_logarithms(int *out) {
+  out[2 * threadIdx.x] = log2(1ull << threadIdx.x);
+  out[2 * threadIdx.x + 1] = log2f(1ull << threadIdx.x);
+}
+
+TEST(the_logarithm_of_a_power_of_two_is_whole) {
+  int *out = device_zeros<int>(128);
+  truncate_logarithms<<<1, 64>>>(out);
+  std::vector<int> logarithms = download(out, 128);
+  for (int index = 0; index < 128; ++index)
+    EXPECT(logarithms[index] == index / 2);
+}
