@@ -4,6 +4,7 @@ use super::schedule::{Placement, schedule};
 use super::{Graph, NodeId};
 use crate::abi::ErrorCode;
 use crate::core::memory::Place;
+use crate::core::program::Launch;
 use crate::core::{Command, Error, Mark, Result, Runtime, Stream, Transfer};
 use smallvec::SmallVec;
 use std::any::Any;
@@ -105,6 +106,23 @@ impl Action {
     }
 }
 
+impl Step {
+    fn launch(&self) -> Option<&Launch> {
+        match &self.action {
+            Action::Run(Command::Launch(launch)) if self.is_enabled => Some(launch),
+            _ => None,
+        }
+    }
+
+    fn run(&self, lane: &Stream) -> Result<()> {
+        match &self.action {
+            Action::Run(command) if self.is_enabled => lane.execute(command),
+            Action::Run(_) => Ok(()),
+            Action::Child(child) => child.run(lane),
+        }
+    }
+}
+
 impl Plan {
     /// Adds the user objects of the graph and its children to the list.
     pub fn new(graph: &Graph, user_objects: &mut UserObjects) -> Result<Self> {
@@ -180,25 +198,36 @@ impl Plan {
     /// Lane 0 is `stream` itself. The others start from it, and it waits for them at the end.
     pub fn run(&self, stream: &Stream) -> Result<()> {
         let helpers = self.helpers(stream)?;
+        if helpers.is_empty() {
+            return self.run_in_line(stream);
+        }
         let outcome = self.run_on_lanes(stream, &helpers);
         helpers.iter().try_for_each(|helper| stream.wait_for(&helper.mark())).and(outcome)
     }
 
+    fn run_in_line(&self, stream: &Stream) -> Result<()> {
+        let mut steps = &self.steps[..];
+        while let Some(first) = steps.first() {
+            let launched = stream.launch_run(steps.iter().map_while(Step::launch))?;
+            if launched == 0 {
+                first.run(stream)?;
+            }
+            steps = &steps[launched.max(1)..];
+        }
+        Ok(())
+    }
+
     fn run_on_lanes(&self, stream: &Stream, helpers: &[Arc<Stream>]) -> Result<()> {
-        let start = (!helpers.is_empty()).then(|| stream.mark());
+        let start = stream.mark();
         let mut marks = HashMap::<usize, Mark>::new();
         for (position, (step, placement)) in self.steps.iter().zip(&self.placements).enumerate() {
             let lane = placement.lane.checked_sub(1).map_or(stream, |it| &helpers[it]);
             // Any other node comes after the start through its dependencies.
-            let start = start.iter().filter(|_| step.dependencies.is_empty());
+            let start = step.dependencies.is_empty().then_some(&start).into_iter();
             start
                 .chain(placement.waits.iter().map(|it| &marks[it]))
                 .try_for_each(|mark| lane.wait_for(mark))?;
-            match &step.action {
-                Action::Run(command) if step.is_enabled => lane.execute(command)?,
-                Action::Run(_) => {}
-                Action::Child(child) => child.run(lane)?,
-            }
+            step.run(lane)?;
             if placement.is_awaited {
                 marks.insert(position, lane.mark());
             }

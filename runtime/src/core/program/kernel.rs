@@ -23,6 +23,8 @@ type Built = Result<Box<dyn hal::Kernel>>;
 
 pub struct Program {
     pub interface: Interface,
+    /// A launch needs nothing but the host's arguments.
+    pub is_plain: bool,
     /// Where each of the host's arguments lies in the block.
     pub(super) arguments: Vec<Range<usize>>,
     pub(super) recipe: Recipe,
@@ -38,10 +40,13 @@ impl Program {
         siblings_built: Option<Arc<OnceCell<()>>>,
     ) -> Result<Arc<Self>> {
         let prepared = recipe.prepare()?;
-        let record = recipe.record();
+        let (record, interface) = (recipe.record(), &prepared.interface);
         let arguments = record.argument_offsets().0.into_iter().zip(&record.arguments);
         let program = Arc::new(Self {
-            interface: prepared.interface.clone(),
+            interface: interface.clone(),
+            is_plain: interface.hidden.is_empty()
+                && interface.constants.is_empty()
+                && !interface.slots.contains(&Slot::SpilledBlock),
             arguments: arguments
                 .map(|(start, it)| start as usize..(start + it.size) as usize)
                 .collect(),
@@ -118,10 +123,10 @@ impl Program {
             Slot::SpilledBlock => Argument::Bytes(&block[self.interface.block_bytes as usize..]),
             Slot::LocalMemory => Argument::Local(dispatch.local_bytes),
         });
-        let arguments: SmallVec<[_; 32]> = arguments.collect();
+        let mut list = SmallVec::<[_; 32]>::new();
+        arguments.for_each(|argument| list.push(argument));
         // SAFETY: the arguments are the interface's own, and a program retires its kernels.
-        unsafe { queue.launch(kernel, &arguments, dispatch) }
-            .map_err(|error| self.recipe.blame(error))
+        unsafe { queue.launch(kernel, &list, dispatch) }.map_err(|error| self.recipe.blame(error))
     }
 
     /// The largest block that a launch may have.

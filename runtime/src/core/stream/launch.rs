@@ -21,6 +21,29 @@ pub(super) struct Workspaces {
 }
 
 impl Stream {
+    /// Issues the first launches, as far as they need nothing but the queue, under one lock.
+    /// Returns how many that were.
+    pub(in crate::core) fn launch_run<'a>(
+        &self,
+        launches: impl Iterator<Item = &'a Launch>,
+    ) -> Result<usize> {
+        /// Other threads' calls on the stream wait this many launches at most.
+        const LONGEST: usize = 128;
+        let (device, mut count) = (self.device, 0);
+        if device.runtime.is_exiting() || self.is_exposed.load(Relaxed) {
+            return Ok(0);
+        }
+        let (compute_units, mut sequence) = (device.caps().compute_units, self.sequence.lock());
+        for launch in
+            launches.take(LONGEST).take_while(|it| it.program.is_plain && it.device() == device)
+        {
+            let dispatch = launch.program.interface.dispatch(&launch.shape, compute_units);
+            sequence.launch(&launch.program, &launch.arguments, dispatch)?;
+            count += 1;
+        }
+        Ok(count)
+    }
+
     #[inline]
     pub(super) fn launch(&self, launch: &Launch) -> Result<()> {
         let (device, program) = (self.device, &launch.program);
@@ -33,9 +56,7 @@ impl Stream {
             // The worker would issue the launch only after the host functions before it.
             program.wait_for_kernel(dispatch.group_size)?;
         }
-        let spills = program.interface.slots.contains(&Slot::SpilledBlock);
-        if program.interface.hidden.is_empty() && !spills && program.interface.constants.is_empty()
-        {
+        if program.is_plain {
             return self.sequence.lock().launch(program, &launch.arguments, dispatch);
         }
 
@@ -69,6 +90,7 @@ impl Stream {
             }
             Hidden::GridWorkspace | Hidden::Shape(_) => Ok(0),
         })?;
+        let spills = program.interface.slots.contains(&Slot::SpilledBlock);
         let spilled =
             spills.then(|| device.lease(MemoryKind::Host, block.len() as u64)).transpose()?;
         if let Some(copy) = &spilled {

@@ -202,7 +202,9 @@ impl Entry {
         event: *mut Handle,
     ) -> Result<()> {
         let kernel = self.raw.handle;
-        self.arguments.resize(arguments.len(), (false, Vec::new()));
+        if self.arguments.len() != arguments.len() {
+            self.arguments.resize_with(arguments.len(), Default::default);
+        }
         for ((argument, held), index) in arguments.iter().zip(&mut self.arguments).zip(0..) {
             let local_size;
             let (is_local, bytes, size, value) = match *argument {
