@@ -101,7 +101,9 @@ fn an_interrupted_build_leaves_nothing_behind() {
     let mut child = project.command("hipcc -nogpuinc -c slow.hip").spawn().unwrap();
     // This returns once clang is reading the header.
     let _header = fs::File::create(project.path("slow.h")).unwrap();
-    project.succeeds(project.command("bash -c").arg(format!("kill {}", child.id())));
+    // Not `succeeds`, which would look for leftovers before hipcc has handled the signal.
+    let kill = project.command("bash -c").arg(format!("kill {}", child.id())).status();
+    assert!(kill.unwrap().success());
     assert_eq!(child.wait().unwrap().signal(), Some(15));
     assert!(!project.path("slow.o").exists());
     assert_eq!(fs::read_dir(project.path("temporary")).unwrap().count(), 0);
