@@ -1,10 +1,10 @@
-// What the host pays for launches, stream-ordered memory and graphs.
+// What the host pays to start, and for launches, allocations and graphs.
 #include "bench.h"
-#include <unistd.h>
 using namespace bench;
 
 __global__ void empty() {}
 __global__ void add(int *total, int amount) { *total += amount; }
+__global__ void add_through(int **total, int amount) { **total += amount; }
 
 struct Stream {
   Stream() { OK(hipStreamCreate(&handle)); }
@@ -43,9 +43,72 @@ struct Chain {
   hipGraphNode_t last = nullptr;
 };
 
+BENCHMARK(start, first_kernel) {
+  empty<<<1, 1>>>();
+  bench::wait();
+  if (is_timed_start())
+    return report_start();
+  CHECK(time_starts());
+}
+
 BENCHMARK(launch, empty_and_wait) {
   Stream stream;
   time_launches([&] { empty<<<1, 1, 0, stream.handle>>>(); }, stream.waiter());
+}
+
+BENCHMARK(launch, across_streams) {
+  Stream streams[2];
+  hipEvent_t last_launch;
+  OK(hipEventCreateWithFlags(&last_launch, hipEventDisableTiming));
+  auto launch_after_other = [&](int side) {
+    OK(hipStreamWaitEvent(streams[side].handle, last_launch, 0));
+    empty<<<1, 1, 0, streams[side].handle>>>();
+    OK(hipEventRecord(last_launch, streams[side].handle));
+  };
+  time_crossings(launch_after_other, bench::wait);
+  OK(hipEventDestroy(last_launch));
+}
+
+// The time of a launch with 10,000 live allocations, over that with none but its own.
+BENCHMARK(launch, 10000_allocations) {
+  Stream stream;
+  Array<int> total(1);
+  Array<int *> stored(1, [&](size_t) { return total.device; });
+  int count = size(5, 3000, 3000), launches = 0;
+  auto time = [&](bool is_stored) {
+    launches += count;
+    return microseconds([&] {
+      for (int i = 0; i < count; ++i)
+        if (is_stored)
+          add_through<<<1, 1, 0, stream.handle>>>(stored.device, 1);
+        else
+          add<<<1, 1, 0, stream.handle>>>(total.device, 1);
+      stream.waiter()();
+    });
+  };
+  std::vector<void *> live(size(10, 10000, 10000));
+  for (int batch = 0; batch < size(1, 7, 7); ++batch)
+    for (bool is_stored : {false, true}) {
+      time(is_stored);
+      double with_none = time(is_stored);
+      for (void *&memory : live)
+        OK(hipMalloc(&memory, 16 << 10));
+      time(is_stored);
+      sample(is_stored ? "launch/10000_and_stored" : row, "x", time(is_stored) / with_none);
+      for (void *memory : live)
+        OK(hipFree(memory));
+    }
+  total.fetch();
+  CHECK(total[0] == launches);
+}
+
+BENCHMARK(memory, malloc_and_free) {
+  auto pair = [] {
+    void *memory;
+    OK(hipMalloc(&memory, 1 << 20));
+    OK(hipFree(memory));
+  };
+  time_steps(row, size(10, 20000, 200), pair, bench::wait);
 }
 
 BENCHMARK(pool, allocate_and_free) {
@@ -88,14 +151,6 @@ BENCHMARK(graph, tenfold_nodes) {
   time(length);
   double small = time(length);
   sample(row, "x", time(10 * length) / small);
-}
-
-static double resident_kib() {
-  long pages = 0;
-  FILE *file = std::fopen("/proc/self/statm", "r");
-  CHECK(file && std::fscanf(file, "%*d %ld", &pages) == 1);
-  std::fclose(file);
-  return pages * (sysconf(_SC_PAGESIZE) / 1024.0);
 }
 
 // How far the process grows over a million updates, of which every hundredth is launched.
