@@ -70,7 +70,8 @@ fn free(handle: hipArray_t) -> Result<()> {
 }
 
 fn free_mipmap(handle: hipMipmappedArray_t) -> Result<()> {
-    let levels = MIPMAPS.get(handle).ok_or(ErrorCode::InvalidValue)?;
+    ensure(!handle.is_null(), ErrorCode::InvalidValue)?;
+    let levels = MIPMAPS.get(handle).ok_or(ErrorCode::ContextIsDestroyed)?;
     find_array(levels[0])?.free()?;
     MIPMAPS.remove(handle);
     levels.iter().for_each(|&level| drop(ARRAYS.remove(level)));

@@ -11,6 +11,7 @@ fn within(array: hipArray_t, x: usize, y: usize) -> Result<Side> {
 
 /// The address of a run of bytes, which goes on from the end of one row to the next.
 fn run(handle: hipArray_t, x: usize, y: usize, bytes: usize) -> Result<Address> {
+    ensure(!handle.is_null(), ErrorCode::InvalidValue)?;
     let array = find_array(handle)?;
     let extent = array.shape.extent();
     let start = (y as u64).saturating_mul(extent.width).saturating_add(x as u64);

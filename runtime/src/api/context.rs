@@ -15,6 +15,10 @@ thread_local! {
 /// By device. No driver takes the hint.
 static CACHE_CONFIGS: Mutex<BTreeMap<usize, hipFuncCache_t>> = Mutex::new(BTreeMap::new());
 
+pub(super) fn forget_cache_config(device: &Device) {
+    CACHE_CONFIGS.lock().remove(&device.ordinal);
+}
+
 pub(super) fn context_of(device: &Device) -> hipCtx_t {
     hipCtx_t(std::ptr::from_ref(device) as usize)
 }
@@ -40,6 +44,8 @@ entry_points!(
         out.write_with(|| {
             let device = runtime()?.device(ordinal).or(Err(ErrorCode::InvalidValue))?;
             set_device_flags(device, flags)?;
+            // Unlike a device, a context keeps more than the scheduling flags.
+            device.flags.store(flags, Relaxed);
             push(device);
             Ok(context_of(device))
         })

@@ -1,5 +1,6 @@
 //! Linear copies and fills.
 
+use super::is_synchronous;
 use super::prelude::*;
 use crate::core::{Completion, Fill, Transfer};
 use crate::hal::Pattern;
@@ -36,17 +37,29 @@ pub enum Order {
 
 pub const SYNCHRONOUS: Order = Order::Synchronous(hipStream_t::NULL);
 
+fn wait_if_asked(stream: &Stream, touched: &[Address]) -> Result<()> {
+    if touched.iter().copied().any(is_synchronous) { stream.synchronize() } else { Ok(()) }
+}
+
 impl Order {
     pub fn copy(self, transfer: Transfer) -> Result<()> {
         match self {
-            Self::Synchronous(handle) => stream(handle)?.copy(transfer, Completion::Synchronous),
+            Self::Synchronous(handle) => {
+                let stream = stream(handle)?;
+                stream.copy(transfer, Completion::Synchronous)?;
+                wait_if_asked(&stream, &[transfer.to.address, transfer.from.address])
+            }
             Self::Queued(handle) => stream(handle)?.submit(Command::Copy(transfer)),
         }
     }
 
     pub fn fill(self, fill: Fill) -> Result<()> {
         match self {
-            Self::Synchronous(handle) => stream(handle)?.fill_synchronously(fill),
+            Self::Synchronous(handle) => {
+                let stream = stream(handle)?;
+                stream.fill_synchronously(fill)?;
+                wait_if_asked(&stream, &[fill.to.address])
+            }
             Self::Queued(handle) => stream(handle)?.submit(Command::Fill(fill)),
         }
     }

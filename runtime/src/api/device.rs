@@ -30,8 +30,15 @@ pub fn reset_device(device: &'static Device) -> Result<()> {
     super::forget_textures(device);
     super::forget_bindings(device);
     super::forget_peers(device);
+    super::forget_cache_config(device);
     device.flags.store(0, Relaxed);
     device.reset()
+}
+
+/// ROCm calls a number past its last limit invalid, and any other unsupported.
+fn unknown_limit(limit: hipLimit_t) -> Error {
+    let is_past_the_last = limit.0 as c_int >= hipLimit_t::Range.0 as c_int;
+    if is_past_the_last { ErrorCode::InvalidValue } else { ErrorCode::UnsupportedLimit }.into()
 }
 
 entry_points!(
@@ -86,7 +93,7 @@ entry_points!(
             hipLimit_t::StackSize => Ok(device.stack_bytes() as usize),
             hipLimit_t::PrintfFifoSize => Ok(device.message_bytes() as usize),
             hipLimit_t::MallocHeapSize => Ok(device.heap_bytes() as usize),
-            _ => Err(ErrorCode::InvalidValue.into()),
+            _ => Err(unknown_limit(limit)),
         })
     }
 
@@ -96,7 +103,7 @@ entry_points!(
             hipLimit_t::StackSize => device.set_stack_bytes(value as u64),
             hipLimit_t::PrintfFifoSize => device.set_message_bytes(value as u64),
             hipLimit_t::MallocHeapSize => device.set_heap_bytes(value as u64),
-            _ => Err(ErrorCode::InvalidValue.into()),
+            _ => Err(unknown_limit(limit)),
         }
     }
 );

@@ -37,7 +37,8 @@ entry_points!(
 
     fn hipEventDestroy(handle: hipEvent_t) {
         runtime()?;
-        EVENTS.remove(handle).map(drop).ok_or(ErrorCode::InvalidHandle.into())
+        ensure(!handle.is_null(), ErrorCode::InvalidHandle)?;
+        EVENTS.remove(handle).map(drop).ok_or(ErrorCode::ContextIsDestroyed.into())
     }
 
     fn hipEventRecord(handle: hipEvent_t, on: hipStream_t) {

@@ -2,7 +2,7 @@
 
 use super::prelude::*;
 use super::{BINARIES, allocate};
-use crate::core::memory::{Allocation, Kind, Topic};
+use crate::core::memory::{Allocation, Kind, PAGE_BYTES, Place, Topic};
 use crate::hal::MemoryKind;
 use std::ops::Range;
 
@@ -24,9 +24,30 @@ impl Span {
         Ok(Self { allocation, range })
     }
 
+    /// Advice holds for whole pages.
     fn set(&self, topic: Topic, value: Option<c_int>) {
         if let Some(allocation) = &self.allocation {
-            allocation.advice.set(topic, self.range.clone(), value);
+            let Range { start, end } = self.range;
+            let pages = start - start % PAGE_BYTES..end.next_multiple_of(PAGE_BYTES);
+            allocation.advice.set(topic, pages, value);
+        }
+    }
+
+    /// Memory that is not managed keeps the mode that it was allocated with.
+    fn coherency(&self, allocation: &Allocation) -> hipMemRangeCoherencyMode {
+        let Allocation { advice, flags, .. } = allocation;
+        let is_coarse = match allocation.place() {
+            Place::Device(_) => {
+                !matches!(*flags, hipDeviceMallocFinegrained | hipDeviceMallocUncached)
+            }
+            _ => flags & hipHostMallocNonCoherent != 0,
+        };
+        if is_coarse || advice.get(Topic::CoarseGrain, &self.range).is_some() {
+            hipMemRangeCoherencyMode::CoarseGrain
+        } else if advice.touches(Topic::CoarseGrain, &self.range) {
+            hipMemRangeCoherencyMode::Indeterminate
+        } else {
+            hipMemRangeCoherencyMode::FineGrain
         }
     }
 
@@ -36,9 +57,11 @@ impl Span {
         bytes: usize,
         name: hipMemRangeAttribute,
     ) -> Result<()> {
-        let allocation = self.allocation.as_ref().filter(|it| it.is_managed());
-        let advice = &allocation.ok_or(ErrorCode::InvalidValue)?.advice;
-        let get = |topic| advice.get(topic, &self.range);
+        let has_attribute =
+            |it: &&Allocation| it.is_managed() || name == hipMemRangeAttribute::CoherencyMode;
+        let allocation = self.allocation.as_deref().filter(has_attribute);
+        let allocation = allocation.ok_or(ErrorCode::InvalidValue)?;
+        let get = |topic| allocation.advice.get(topic, &self.range);
         let is_list =
             name == hipMemRangeAttribute::AccessedBy && bytes > 0 && bytes.is_multiple_of(4);
         ensure(is_list || bytes == size_of::<c_int>(), ErrorCode::InvalidValue)?;
@@ -50,16 +73,7 @@ impl Span {
             hipMemRangeAttribute::LastPrefetchLocation => {
                 out.write(get(Topic::LastPrefetch).unwrap_or(hipInvalidDeviceId))
             }
-            hipMemRangeAttribute::CoherencyMode => out.write(
-                match get(Topic::CoarseGrain) {
-                    Some(_) => hipMemRangeCoherencyMode::CoarseGrain,
-                    None if advice.touches(Topic::CoarseGrain, &self.range) => {
-                        hipMemRangeCoherencyMode::Indeterminate
-                    }
-                    None => hipMemRangeCoherencyMode::FineGrain,
-                }
-                .0 as c_int,
-            ),
+            hipMemRangeAttribute::CoherencyMode => out.write(self.coherency(allocation).0 as c_int),
             hipMemRangeAttribute::AccessedBy => {
                 let locations = (0..runtime()?.devices().len() as c_int).chain([hipCpuDeviceId]);
                 let mut users = locations.filter(|&it| get(Topic::AccessedBy(it)).is_some());

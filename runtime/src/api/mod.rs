@@ -38,6 +38,7 @@ mod symbol;
 mod texture;
 mod texture_binding;
 mod texture_settings;
+mod unit_mask;
 
 pub use array::*;
 pub use array_copy::*;
@@ -71,6 +72,7 @@ pub use symbol::*;
 pub use texture::*;
 pub use texture_binding::*;
 pub use texture_settings::*;
+pub use unit_mask::*;
 
 /// What nearly every chapter uses.
 mod prelude {

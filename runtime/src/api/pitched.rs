@@ -125,7 +125,7 @@ pub fn transfer_driver_3d(copy: &HIP_MEMCPY3D) -> Result<Transfer> {
         let pitch = if pitch == 0 { origin.x.saturating_add(size.width) } else { pitch };
         let rows = if rows == 0 { origin.y.saturating_add(size.height) } else { rows };
         let storage = match kind {
-            hipMemoryType::Array => Storage::array(array)?,
+            hipMemoryType::Array if !hipArray_t::is_null(array) => Storage::array(array)?,
             hipMemoryType::Host => Storage::memory(host, pitch, rows),
             hipMemoryType::Device | hipMemoryType::Unified | hipMemoryType::Managed => {
                 Storage::memory(device, pitch, rows)

@@ -1,9 +1,22 @@
 //! Registered host memory, and what a pointer tells of its allocation.
 
 use super::prelude::*;
-use super::{allocate, context_of};
+use super::{allocate, context_of, find_array};
 use crate::core::memory::{Allocation, Kind, Place, Topic, is_mapped};
 use crate::hal::MemoryKind;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+
+/// Saves the search in programs that never ask for it.
+static SOME_MEMORY_IS_SYNCHRONOUS: AtomicBool = AtomicBool::new(false);
+
+/// Whether the program has asked that synchronous copies and fills of this memory always wait.
+pub(super) fn is_synchronous(address: Address) -> bool {
+    let is_marked =
+        |it: Arc<Allocation>| it.advice.touches(Topic::SynchronousCopies, &(it.address..it.end()));
+    SOME_MEMORY_IS_SYNCHRONOUS.load(Relaxed)
+        && allocation_of(address as _, ErrorCode::NotFound).is_ok_and(is_marked)
+}
 
 fn allocation_of(pointer: *const c_void, missing: ErrorCode) -> Result<Arc<Allocation>> {
     Ok(runtime()?.allocations.find(pointer as Address).ok_or(missing)?)
@@ -45,15 +58,17 @@ fn write_attribute(
     fn write<T>(out: *mut c_void, value: T) -> Result<()> {
         Out(out.cast()).write(value)
     }
+    if name == A::MEMORY_TYPE && find_array(hipArray_t(pointer as usize)).is_ok() {
+        return write(out, hipMemoryType::Array);
+    }
     let (allocation, it) = (allocation_of(pointer, ErrorCode::InvalidValue)?, describe(pointer)?);
-    let whole = allocation.address..allocation.end();
     match name {
         A::CONTEXT => write(out, context_of(allocation.device)),
         A::MEMORY_TYPE if allocation.is_managed() => write(out, hipMemoryType::Host),
         A::MEMORY_TYPE => write(out, it.r#type),
         A::DEVICE_POINTER if !it.devicePointer.is_null() => write(out, pointer),
         A::HOST_POINTER if !it.hostPointer.is_null() => write(out, pointer),
-        A::SYNC_MEMOPS => write(out, allocation.advice.touches(Topic::SynchronousCopies, &whole)),
+        A::SYNC_MEMOPS => write(out, is_synchronous(allocation.address)),
         A::BUFFER_ID => write(out, allocation.id as u32),
         A::IS_MANAGED => write(out, allocation.is_managed()),
         A::DEVICE_ORDINAL => write(out, it.device),
@@ -141,15 +156,24 @@ entry_points!(
     ) {
         ensure(count > 0, ErrorCode::InvalidValue)?;
         let mut asked = outs.slice(count as usize)?.iter().zip(names.slice(count as usize)?);
-        asked.try_for_each(|(&out, &name)| write_attribute(out, name, pointer))
+        allocation_of(pointer, ErrorCode::InvalidValue)?;
+        asked.try_for_each(|(&out, &name)| match name {
+            // Among other questions, the lack of a host address is an answer.
+            hipPointer_attribute::HOST_POINTER => {
+                Out(out.cast()).write(describe(pointer)?.hostPointer)
+            }
+            _ => write_attribute(out, name, pointer),
+        })
     }
 
-    fn hipPointerSetAttribute(value: In<u32>, name: hipPointer_attribute, pointer: hipDeviceptr_t) {
+    /// Programs pass a `bool` as well as an `int`, so only the first byte is read.
+    fn hipPointerSetAttribute(value: In<u8>, name: hipPointer_attribute, pointer: hipDeviceptr_t) {
         let is_valid =
             name == hipPointer_attribute::SYNC_MEMOPS && value.get()? <= 1 && !pointer.is_null();
         ensure(is_valid, ErrorCode::InvalidValue)?;
         let allocation = allocation_of(pointer, ErrorCode::InvalidDevicePointer)?;
         let whole = allocation.address..allocation.end();
+        SOME_MEMORY_IS_SYNCHRONOUS.fetch_or(value.get()? == 1, Relaxed);
         allocation.advice.set(Topic::SynchronousCopies, whole, (value.get()? == 1).then_some(1));
         Ok(())
     }

@@ -1,6 +1,7 @@
 //! Stream-ordered allocation, and pools.
 
 use super::prelude::*;
+use super::stream_or;
 use crate::core::memory::{Pool, Usage};
 
 static POOLS: Table<hipMemPool_t, Arc<Pool>> = Table::new();
@@ -18,9 +19,14 @@ fn pool(handle: hipMemPool_t) -> Result<Arc<Pool>> {
     Ok(POOLS.get(handle).ok_or(ErrorCode::InvalidValue)?)
 }
 
+/// Most of this chapter calls a device that does not exist an invalid value.
+fn numbered_device(ordinal: c_int) -> Result<&'static Device> {
+    runtime()?.device(ordinal).map_err(|_| ErrorCode::InvalidValue.into())
+}
+
 pub fn device_at(location: hipMemLocation) -> Result<&'static Device> {
     ensure(location.r#type == hipMemLocationType::Device, ErrorCode::InvalidValue)?;
-    runtime()?.device(location.id).map_err(|_| ErrorCode::InvalidValue.into())
+    numbered_device(location.id)
 }
 
 pub fn pool_device(properties: &hipMemPoolProps) -> Result<&'static Device> {
@@ -63,7 +69,7 @@ pub fn reset_high(usage: &mut Usage, value: In<u64>) -> Result<()> {
 entry_points!(
     fn hipMallocAsync(out: Out<*mut c_void>, bytes: usize, on: hipStream_t) {
         out.write(std::ptr::null_mut())?;
-        let stream = stream(on)?;
+        let stream = stream_or(on, ErrorCode::InvalidHandle)?;
         out.write(stream.device.pool().allocate(&stream, bytes as u64)? as _)
     }
 
@@ -74,11 +80,13 @@ entry_points!(
         on: hipStream_t,
     ) {
         out.write(std::ptr::null_mut())?;
-        out.write(pool(from)?.allocate(&*stream(on)?, bytes as u64)? as _)
+        out.write(
+            pool(from)?.allocate(&*stream_or(on, ErrorCode::InvalidHandle)?, bytes as u64)? as _
+        )
     }
 
     fn hipFreeAsync(pointer: *mut c_void, on: hipStream_t) {
-        let stream = stream(on)?;
+        let stream = stream_or(on, ErrorCode::InvalidHandle)?;
         if pointer.is_null() { Ok(()) } else { stream.free(pointer as Address) }
     }
 
@@ -103,11 +111,11 @@ entry_points!(
     }
 
     fn hipDeviceGetMemPool(out: Out<hipMemPool_t>, ordinal: c_int) {
-        out.write_with(|| Ok(pool_handle(&runtime()?.device(ordinal)?.pool())))
+        out.write_with(|| Ok(pool_handle(&numbered_device(ordinal)?.pool())))
     }
 
     fn hipDeviceSetMemPool(ordinal: c_int, handle: hipMemPool_t) {
-        let (pool, device) = (pool(handle)?, runtime()?.device(ordinal)?);
+        let (pool, device) = (pool(handle)?, numbered_device(ordinal)?);
         ensure(pool.device == device, ErrorCode::InvalidDevice)?;
         *device.current_pool.write() = Some(pool);
         Ok(())
@@ -162,7 +170,9 @@ entry_points!(
     }
 
     fn hipMemPoolSetAccess(handle: hipMemPool_t, wanted: In<hipMemAccessDesc>, count: usize) {
-        check_access(pool(handle)?.device, wanted.slice(count)?)
+        let owner = pool(handle)?.device;
+        ensure(count <= owner.runtime.devices().len(), ErrorCode::InvalidDevice)?;
+        check_access(owner, wanted.slice(count)?)
     }
 
     fn hipMemPoolGetAccess(

@@ -36,13 +36,20 @@ fn thread_stream(device: &'static Device) -> Result<Arc<Stream>> {
     found.unwrap_or_else(|_| device.null_stream().cloned())
 }
 
+/// ROCm's code for a handle that names no stream is that of a destroyed context.
 #[inline]
 pub fn stream(handle: hipStream_t) -> Result<Arc<Stream>> {
+    stream_or(handle, ErrorCode::ContextIsDestroyed)
+}
+
+/// For the calls to which ROCm gives another code.
+#[inline]
+pub fn stream_or(handle: hipStream_t, unknown: ErrorCode) -> Result<Arc<Stream>> {
     match handle {
         hipStream_t::NULL if super::IS_PER_THREAD_CALL.get() => thread_stream(current_device()?),
         hipStream_t::NULL | hipStreamLegacy => current_device()?.null_stream().cloned(),
         hipStreamPerThread => thread_stream(current_device()?),
-        _ => runtime().and(STREAMS.get(handle).ok_or(ErrorCode::InvalidHandle.into())),
+        _ => runtime().and(STREAMS.get(handle).ok_or(unknown.into())),
     }
 }
 
@@ -84,7 +91,9 @@ entry_points!(
 
     fn hipStreamDestroy(handle: hipStream_t) {
         runtime()?;
-        STREAMS.remove(handle).ok_or(ErrorCode::InvalidHandle)?.destroy();
+        let is_default = matches!(handle, hipStream_t::NULL | hipStreamLegacy | hipStreamPerThread);
+        ensure(!is_default, ErrorCode::InvalidHandle)?;
+        STREAMS.remove(handle).ok_or(ErrorCode::ContextIsDestroyed)?.destroy();
         Ok(())
     }
 
@@ -110,7 +119,7 @@ entry_points!(
     }
 
     fn hipStreamWaitEvent(handle: hipStream_t, event: hipEvent_t, flags: u32) {
-        let (stream, event) = (stream(handle)?, super::event(event)?);
+        let (stream, event) = (stream_or(handle, ErrorCode::InvalidHandle)?, super::event(event)?);
         ensure(flags == 0, ErrorCode::InvalidValue)?;
         stream.submit(Command::Wait(event))
     }

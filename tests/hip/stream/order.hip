@@ -217,12 +217,12 @@ TEST(bad_arguments_and_stale_handles_get_errors) {
 #ifndef __NVCC__ // CUDA follows a stale handle.
   OK(hipStreamCreate(&stream));
   OK(hipEventCreate(&event));
-  EXPECT_ERROR(hipErrorInvalidHandle, hipStreamQuery(reinterpret_cast<hipStream_t>(event)));
+  EXPECT_ERROR(hipErrorContextIsDestroyed, hipStreamQuery(reinterpret_cast<hipStream_t>(event)));
   OK(hipStreamDestroy(stream));
   OK(hipEventDestroy(event));
   Stream successor;
-  EXPECT_ERROR(hipErrorInvalidHandle, hipStreamSynchronize(stream));
-  EXPECT_ERROR(hipErrorInvalidHandle, hipStreamDestroy(stream));
+  EXPECT_ERROR(hipErrorContextIsDestroyed, hipStreamSynchronize(stream));
+  EXPECT_ERROR(hipErrorContextIsDestroyed, hipStreamDestroy(stream));
   EXPECT_ERROR(hipErrorInvalidHandle, hipEventRecord(event, successor));
   EXPECT_ERROR(hipErrorInvalidValue, hipLaunchHostFunc(successor, nullptr, nullptr));
 #endif

@@ -1,6 +1,6 @@
 //! The allocations that a program sees, found by any address inside them.
 
-use super::{Advice, GraphMemory, Lease, Pool};
+use super::{ALIGNMENT, Advice, GraphMemory, Lease, PAGE_BYTES, Pool};
 use crate::abi::ErrorCode;
 use crate::core::program::Constants;
 use crate::core::{Device, Mark, Result, ensure};
@@ -195,8 +195,10 @@ impl Device {
         if bytes == 0 {
             return Ok(0);
         }
-        let lease = self.lease(kind, bytes)?;
-        let address = lease.address;
+        let has_pages = kind != MemoryKind::Device && bytes >= PAGE_BYTES;
+        let alignment = if has_pages { PAGE_BYTES } else { ALIGNMENT };
+        let lease = self.lease(kind, bytes.saturating_add(alignment - ALIGNMENT))?;
+        let address = lease.address.next_multiple_of(alignment);
         let kind = match kind {
             MemoryKind::Device => Kind::Device,
             MemoryKind::Host => Kind::Pinned,
