@@ -2,6 +2,7 @@
 
 use crate::abi::{ErrorCode, hipError_t};
 use crate::core::settings::invalid;
+use crate::core::trace::WithTimeline;
 use crate::core::{Error, Result};
 use std::cell::Cell;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -65,9 +66,8 @@ pub fn start_logging() {
             filter.clone().unwrap_or_else(|_| Targets::new().with_default(LevelFilter::WARN));
         let lines =
             tracing_subscriber::fmt::layer().with_writer(std::io::stderr).event_format(Line);
-        let _ = tracing::subscriber::set_global_default(
-            tracing_subscriber::registry().with(lines).with(targets),
-        );
+        let log = tracing_subscriber::registry().with(lines).with(targets);
+        let _ = tracing::subscriber::set_global_default(WithTimeline::new(log));
         if let Err(error) = filter {
             tracing::warn!("{error}");
         }

@@ -21,6 +21,7 @@ mod stream;
 #[cfg(test)]
 mod tests;
 mod token;
+pub mod trace;
 
 pub use command::{Command, Fill, HostFunction, Transfer};
 pub use device::{Device, MAX_GRID};

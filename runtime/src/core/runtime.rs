@@ -77,6 +77,7 @@ pub(super) extern "C" fn drain() {
     if let Some(runtime) = started_runtime().filter(|it| !it.is_exiting()) {
         let deadline = Instant::now() + EXIT_PATIENCE;
         runtime.devices().iter().for_each(|device| device.finish_before(deadline));
+        super::trace::finish_devices();
         runtime.builders.stop(Instant::now() + EXIT_PATIENCE);
     }
 }

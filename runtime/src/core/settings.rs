@@ -21,6 +21,7 @@ pub struct Settings {
     math: String,
     pub jit_flags: String,
     pub dump_folder: Option<PathBuf>,
+    pub launch_blocking: bool,
 }
 
 impl Settings {
@@ -47,11 +48,29 @@ impl Settings {
             math,
             jit_flags: text("ROSEHIP_JIT_FLAGS").unwrap_or_default(),
             dump_folder: path("ROSEHIP_DUMP"),
+            launch_blocking: switch("HIP_LAUNCH_BLOCKING", text)?,
         })
     }
 
     pub fn math(&self, of_kernel: MathConfig) -> MathConfig {
         of_kernel.overridden(&self.math).expect("the override was checked when it was read")
+    }
+}
+
+/// The timeline starts before the runtime does, to show the first call.
+pub fn trace_file(variable: impl Fn(&str) -> Option<OsString>) -> Option<PathBuf> {
+    let value = variable("ROSEHIP_TRACE").filter(|it| !it.to_string_lossy().trim().is_empty());
+    value.map(without_line_end)
+}
+
+/// As in ROCm, any number but 0 is on.
+fn switch(name: &'static str, text: impl Fn(&'static str) -> Option<String>) -> Result<bool> {
+    let Some(value) = text(name) else { return Ok(false) };
+    match (value.to_lowercase().as_str(), value.parse::<i64>()) {
+        (_, Ok(number)) => Ok(number != 0),
+        ("true" | "on" | "yes", _) => Ok(true),
+        ("false" | "off" | "no", _) => Ok(false),
+        _ => Err(invalid(name, format!("unknown value `{value}`; the known ones are 0 and 1"))),
     }
 }
 
@@ -130,6 +149,7 @@ mod tests {
             ("ROSEHIP_BACKEND", "opencl and level-zero"),
             ("ROSEHIP_LOWERING", "spirv and opencl-c"),
             ("ROSEHIP_CACHE_SIZE", "K, M or G"),
+            ("HIP_LAUNCH_BLOCKING", "0 and 1"),
             ("ROSEHIP_MATH", "flush-denormals"),
         ] {
             let message = read(&[(name, "vulkan")]).unwrap_err().to_string();

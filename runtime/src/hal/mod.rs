@@ -8,11 +8,13 @@
 mod caps;
 pub mod level_zero;
 pub mod opencl;
+mod profile;
 mod region;
 #[cfg(test)]
 pub mod simulated;
 
 pub use caps::{Api, Caps, ComputeUnit, Identity, PciAddress};
+pub use profile::{ProfiledQueue, Timer, Times, between_markers};
 pub use region::{Extent, Pattern, Pitched};
 
 use spirv_passes::{Code, Dispatch};
@@ -91,6 +93,10 @@ pub trait Device: Send + Sync {
     /// An in-order queue that no other queue holds up. A lower `priority` is more urgent, 0 is
     /// normal, and a back end may ignore it.
     fn create_queue(&self, priority: i32) -> Result<Box<dyn Queue>>;
+    /// As [`Self::create_queue`]. Its commands cost more.
+    fn create_profiled_queue(&self, _priority: i32) -> Result<Box<dyn ProfiledQueue>> {
+        Err(Error::Driver("the device cannot time its commands".into()))
+    }
     /// Called from worker threads, several at once.
     fn build(&self, build: Build<'_>) -> Result<Box<dyn Kernel>>;
 }

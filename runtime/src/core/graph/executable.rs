@@ -51,7 +51,7 @@ impl Executable {
             stream.keep(user_objects);
         }
         stream.flush_if_exposed();
-        outcome
+        outcome.and_then(|()| stream.finish_if_blocking())
     }
 
     /// Refuses the whole launch before a node would allocate or free twice.

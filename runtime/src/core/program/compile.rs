@@ -1,7 +1,7 @@
 //! Lowers and builds one kernel for one device, through the disk cache.
 
 use crate::abi::ErrorCode;
-use crate::core::{Device, Error, Result};
+use crate::core::{Device, Error, Result, trace};
 use crate::hal::{self, Build, Source};
 use serde::{Deserialize, Serialize};
 use spirv_passes::{Code, CodeObject, Interface, LOWERING_VERSION, LowerError, Request};
@@ -61,7 +61,11 @@ impl Recipe {
 
     /// Names the kernel in front of the cause.
     pub fn blame(&self, error: impl Into<Error>) -> Error {
-        error.into().within(format_args!("kernel {}", super::readable_name(&self.record().name)))
+        error.into().within(format_args!("kernel {}", self.readable_name()))
+    }
+
+    fn readable_name(&self) -> String {
+        super::readable_name(&self.record().name)
     }
 
     fn request(&self) -> Request<'_> {
@@ -111,6 +115,9 @@ impl Recipe {
 
     fn lower(&self) -> Result<Prepared> {
         tracing::debug!("kernel {} is being compiled", self.record().name);
+        let _span =
+            tracing::trace_span!(target: "compile", "lower", kernel = %self.readable_name())
+                .entered();
         let mut passes = 0..;
         let lowered = spirv_passes::lower(self.request(), &mut |pass, module| {
             let number = passes.next().unwrap_or_default();
@@ -163,7 +170,10 @@ impl Recipe {
         let code = prepared.code();
         let source = code.as_ref().map_or(Source::Binary(&prepared.bytes), Source::Code);
         let build = Build { source, options: &prepared.options, fit_threads: self.fit_threads };
-        let built = self.device.driver()?.build(build);
+        let driver = self.device.driver()?;
+        let built =
+            tracing::trace_span!(target: "compile", "build", kernel = %self.readable_name())
+                .in_scope(|| driver.build(build));
         drop(turn);
         let kernel = match built {
             Ok(kernel) => kernel,
@@ -182,7 +192,7 @@ impl Recipe {
             }
             runtime.cache.store(self.key(), &prepared.encode());
         }
-        Ok(kernel)
+        Ok(trace::with_name(kernel, &self.record().name))
     }
 }
 

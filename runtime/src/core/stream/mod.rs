@@ -51,7 +51,7 @@ pub struct Stream {
 impl Stream {
     /// The device keeps the stream until it is destroyed and has finished.
     pub fn new(device: &'static Device, kind: StreamKind, priority: i32) -> Result<Arc<Self>> {
-        let queue = device.driver()?.create_queue(priority)?;
+        let queue = super::trace::create_queue(device, kind, priority)?;
         let stream = Arc::new_cyclic(|stream| {
             let progress = Progress::new(device, stream.clone());
             Self {
@@ -98,7 +98,16 @@ impl Stream {
         self.follow_peers()?;
         self.execute(&command)?;
         self.flush_if_exposed();
-        Ok(())
+        if matches!(command, Command::Launch(_)) { self.finish_if_blocking() } else { Ok(()) }
+    }
+
+    /// Under `HIP_LAUNCH_BLOCKING`, a launch waits for its kernel and returns its failure.
+    #[inline]
+    pub(super) fn finish_if_blocking(&self) -> Result<()> {
+        match self.device.runtime.settings.launch_blocking {
+            true => self.device.wait_for([self.mark()]),
+            false => Ok(()),
+        }
     }
 
     /// Runs a command at this point of the stream, with no regard to capture or the null stream.

@@ -64,6 +64,13 @@ impl Clock {
         Ok((ticks * 1_000_000_000 / self.counter.ticks_per_second) as u64)
     }
 
+    /// The device's time at this moment, by the host's clock.
+    pub fn now(&self) -> Result<u64> {
+        let anchor = self.anchor()?;
+        let anchored = anchor.ticks * 1_000_000_000 / self.counter.ticks_per_second.max(1);
+        Ok(anchored as u64 + anchor.instant.elapsed().as_nanos() as u64)
+    }
+
     fn anchor(&self) -> Result<Anchor> {
         let mut anchor = self.anchor.lock();
         if let Some(fresh) = anchor.filter(|anchor| anchor.instant.elapsed() < ANCHOR_LIFE) {

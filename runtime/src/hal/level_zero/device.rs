@@ -86,6 +86,11 @@ impl hal::Device for Device {
     }
 
     fn create_queue(&self, priority: i32) -> Result<Box<dyn hal::Queue>> {
+        Ok(self.create_profiled_queue(priority)?)
+    }
+
+    /// Any list can take timestamps.
+    fn create_profiled_queue(&self, priority: i32) -> Result<Box<dyn hal::ProfiledQueue>> {
         let list = self.spare_lists.take_or_create(&self.context, priority)?;
         Ok(Box::new(Queue::new(list, self.spare_lists.clone())))
     }

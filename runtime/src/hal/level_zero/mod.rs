@@ -8,6 +8,7 @@ mod event;
 mod kernel;
 mod list;
 mod object;
+mod profile;
 mod queue;
 mod validation;
 

@@ -12,7 +12,7 @@ use std::mem::ManuallyDrop;
 use std::sync::Arc;
 
 pub struct Queue {
-    list: ManuallyDrop<List>,
+    pub list: ManuallyDrop<List>,
     spare_lists: Arc<SpareLists>,
 }
 

@@ -49,7 +49,13 @@ impl hal::Device for Device {
     }
 
     fn create_queue(&self, _priority: i32) -> Result<Box<dyn hal::Queue>> {
-        Ok(Box::new(Queue::new(self.context.clone(), self.memory.clone())?))
+        // Event times need a profiling queue, but on NVIDIA, where it slows every launch.
+        let profiling = !self.context.adapter.is_nvidia();
+        Ok(Box::new(Queue::new(self.context.clone(), self.memory.clone(), profiling)?))
+    }
+
+    fn create_profiled_queue(&self, _priority: i32) -> Result<Box<dyn hal::ProfiledQueue>> {
+        Ok(Box::new(Queue::new(self.context.clone(), self.memory.clone(), true)?))
     }
 
     fn build(&self, build: Build<'_>) -> Result<Box<dyn hal::Kernel>> {

@@ -35,6 +35,14 @@ impl Event {
         check("queued work", status.min(CL_COMPLETE)).map_err(lost)?;
         Ok(status == CL_COMPLETE)
     }
+
+    /// One of the times of a complete command on a profiling queue.
+    pub fn profiled(&self, query: u32) -> Result<u64> {
+        let mut time = 0;
+        // SAFETY: each such query gives 8 bytes.
+        unsafe { call!(clGetEventProfilingInfo(self.0.handle, query, 8, &mut time, null_mut())) }?;
+        Ok(time)
+    }
 }
 
 /// After a kernel faults, NVIDIA's driver answers every call with one of several errors.
@@ -87,10 +95,7 @@ impl hal::Fence for Fence {
         if let Some(stamp) = &self.stamp {
             return Ok(stamp.read());
         }
-        let (event, query, mut time) = (*self.event.handle(), CL_PROFILING_COMMAND_END, 0);
-        // SAFETY: the query gives 8 bytes.
-        unsafe { call!(clGetEventProfilingInfo(event, query, 8, &mut time, null_mut())) }?;
-        Ok(time)
+        self.event.profiled(CL_PROFILING_COMMAND_END)
     }
 }
 

@@ -9,6 +9,7 @@ mod event;
 mod host_process;
 mod kernel;
 mod memory;
+mod profile;
 mod queue;
 #[cfg(test)]
 mod tests;

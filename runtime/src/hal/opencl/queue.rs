@@ -1,6 +1,6 @@
 //! An in-order command queue.
 
-use super::calls::{Owned, call};
+use super::calls::{Handle, Owned, call};
 use super::clock::Stamp;
 use super::device::Context;
 use super::event::{Event, Fence, Gate};
@@ -13,7 +13,7 @@ use std::ptr::{null, null_mut};
 use std::sync::Arc;
 
 pub struct Queue {
-    raw: Owned,
+    pub raw: Owned,
     /// The last event that the queue was made to wait for, until it is seen complete.
     awaited: Option<Arc<Event>>,
     memory: Arc<Memory>,
@@ -21,12 +21,12 @@ pub struct Queue {
 }
 
 impl Queue {
-    pub fn new(context: Arc<Context>, memory: Arc<Memory>) -> Result<Self> {
-        let raw = context.create_queue(!context.adapter.is_nvidia())?;
+    pub fn new(context: Arc<Context>, memory: Arc<Memory>, profiling: bool) -> Result<Self> {
+        let raw = context.create_queue(profiling)?;
         Ok(Self { raw, awaited: None, memory, context })
     }
 
-    fn flush(&self) -> Result<()> {
+    pub fn flush(&self) -> Result<()> {
         // SAFETY: the queue is live.
         unsafe { call!(clFlush(self.raw.handle)) }
     }
@@ -41,6 +41,30 @@ impl Queue {
             }
         }
         self.flush()
+    }
+
+    /// # Safety
+    /// As [`hal::Queue::launch`]. `event` is null or receives the launch's event.
+    #[inline]
+    pub unsafe fn launch_kernel(
+        &mut self,
+        kernel: &dyn hal::Kernel,
+        arguments: &[Argument<'_>],
+        dispatch: &Dispatch,
+        event: *mut Handle,
+    ) -> Result<()> {
+        let kernel: &Kernel = (kernel as &dyn Any).downcast_ref().expect("an OpenCL kernel");
+        let sizes =
+            [dispatch.groups.map(|it| it as usize), dispatch.group_size.map(|it| it as usize)];
+        let mut entry = kernel.entry.lock();
+        // A CPU reaches every address, and PoCL would walk the whole list at each launch.
+        if !self.context.adapter.caps.pageable_access {
+            self.memory.expose_to(&mut entry)?;
+        }
+        // SAFETY: the caller's contract.
+        unsafe { entry.launch(self.raw.handle, arguments, sizes, event) }?;
+        drop(entry);
+        self.start_launch()
     }
 
     fn wait_for(&mut self, event: &Arc<Event>) -> Result<()> {
@@ -60,18 +84,8 @@ impl hal::Queue for Queue {
         arguments: &[Argument<'_>],
         dispatch: &Dispatch,
     ) -> Result<()> {
-        let kernel: &Kernel = (kernel as &dyn Any).downcast_ref().expect("an OpenCL kernel");
-        let sizes =
-            [dispatch.groups.map(|it| it as usize), dispatch.group_size.map(|it| it as usize)];
-        let mut entry = kernel.entry.lock();
-        // A CPU reaches every address, and PoCL would walk the whole list at each launch.
-        if !self.context.adapter.caps.pageable_access {
-            self.memory.expose_to(&mut entry)?;
-        }
         // SAFETY: the caller's contract.
-        unsafe { entry.launch(self.raw.handle, arguments, sizes, null_mut()) }?;
-        drop(entry);
-        self.start_launch()
+        unsafe { self.launch_kernel(kernel, arguments, dispatch, null_mut()) }
     }
 
     unsafe fn copy(&mut self, to: Address, from: Address, bytes: u64) -> Result<()> {

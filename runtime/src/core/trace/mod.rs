@@ -1,0 +1,100 @@
+//! The timeline that `ROSEHIP_TRACE` asks for.
+//!
+//! The host's side arrives as `tracing` spans. The device's side comes from wrapping each queue and
+//! kernel as it is made, so with no timeline a launch passes no hook at all.
+
+mod file;
+mod queue;
+mod spans;
+mod summary;
+mod track;
+
+pub use queue::{create_queue, with_name};
+pub use spans::WithTimeline;
+
+use super::settings;
+use file::{Lane, TraceFile};
+use once_cell::sync::Lazy;
+use parking_lot::Mutex;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::{Duration, Instant};
+use summary::Summary;
+use track::Track;
+
+/// A program that crashes or is killed loses this much of its timeline.
+const FLUSH_PERIOD: Duration = Duration::from_millis(100);
+
+struct Timeline {
+    origin: Instant,
+    /// `None` once the process is exiting, when a driver may be gone.
+    tracks: Mutex<Option<Vec<Arc<Track>>>>,
+    file: Mutex<TraceFile>,
+    summary: Mutex<Summary>,
+}
+
+static TIMELINE: Lazy<Option<Timeline>> = Lazy::new(Timeline::start);
+/// At exit, and in a forked child, where another thread may have held a lock.
+static IS_OVER: AtomicBool = AtomicBool::new(false);
+
+fn timeline() -> Option<&'static Timeline> {
+    (!IS_OVER.load(Relaxed)).then(|| TIMELINE.as_ref())?
+}
+
+/// Takes the last times from the devices. Later work on them is not shown.
+pub(super) fn finish_devices() {
+    let tracks = timeline().and_then(|it| it.tracks.lock().take());
+    tracks.iter().flatten().for_each(|track| track.collect());
+}
+
+impl Timeline {
+    fn start() -> Option<Self> {
+        extern "C" fn leave_to_parent() {
+            IS_OVER.store(true, Relaxed);
+        }
+        let file = TraceFile::create(settings::trace_file(|name| std::env::var_os(name))?);
+        // SAFETY: one handler stores a flag, and the other takes no argument.
+        unsafe {
+            libc::pthread_atfork(None, None, Some(leave_to_parent));
+            libc::atexit(Self::close);
+        }
+        // Without the thread, each stream still collects its own times.
+        let _ = std::thread::Builder::new().name("rosehip-trace".into()).spawn(|| {
+            while let Some(timeline) = timeline() {
+                timeline.collect();
+                std::thread::sleep(FLUSH_PERIOD);
+            }
+        });
+        Some(Self {
+            origin: Instant::now(),
+            tracks: Mutex::new(Some(Vec::new())),
+            file: Mutex::new(file),
+            summary: Mutex::default(),
+        })
+    }
+
+    fn now(&self) -> i64 {
+        self.origin.elapsed().as_nanos() as i64
+    }
+
+    fn collect(&self) {
+        if let Some(tracks) = &mut *self.tracks.lock() {
+            tracks.retain(|track| {
+                let is_in_use = Arc::strong_count(track) > 1;
+                track.collect();
+                is_in_use || track.backlog() > 0
+            });
+        }
+        self.file.lock().flush();
+    }
+
+    extern "C" fn close() {
+        let Some(timeline) = timeline() else { return };
+        IS_OVER.store(true, Relaxed);
+        timeline.file.lock().close();
+        // Not through the log, whose level has no say over what was asked for.
+        let table = timeline.summary.lock().to_string();
+        let _ = std::io::Write::write_all(&mut std::io::stderr(), table.as_bytes());
+    }
+}

@@ -1,0 +1,217 @@
+//! Wrappers that tell a stream's track of all that its queue is given.
+
+use super::track::{Tail, Timing, Track, Work};
+use super::{TIMELINE, Timeline};
+use crate::core::memory::Place;
+use crate::core::program::readable_name;
+use crate::core::{self, Device, StreamKind};
+use crate::hal::{
+    Address, Argument, Extent, Fence, Gate, Kernel, KernelLimits, NativeHandles, Pattern, Pitched,
+    ProfiledQueue, Queue, Result, Timer, between_markers,
+};
+use spirv_passes::Dispatch;
+use std::any::Any;
+use std::ops::Range;
+use std::sync::{Arc, OnceLock};
+
+/// A stream that outruns the timeline's thread collects its own times, after this many commands.
+const COMMANDS_PER_COLLECTION: u32 = 4096;
+/// Bounds what a stream that only ever waits holds on to.
+const MAX_ARROWS_IN: usize = 64;
+
+pub fn create_queue(
+    device: &'static Device,
+    kind: StreamKind,
+    priority: i32,
+) -> core::Result<Box<dyn Queue>> {
+    let driver = device.driver()?;
+    let Some(timeline) = &*TIMELINE else { return Ok(driver.create_queue(priority)?) };
+    let inner = driver.create_profiled_queue(priority)?;
+    let track = Arc::new(Track::new(timeline, device, kind));
+    timeline.tracks.lock().iter_mut().for_each(|tracks| tracks.push(track.clone()));
+    let (last, awaited, reached, commands) = Default::default();
+    Ok(Box::new(TracedQueue { inner, track, last, awaited, reached, commands }))
+}
+
+/// Every kernel that a queue of [`create_queue`] launches must have passed through here.
+pub fn with_name(kernel: Box<dyn Kernel>, mangled: &str) -> Box<dyn Kernel> {
+    match *TIMELINE {
+        Some(_) => Box::new(NamedKernel { inner: kernel, name: readable_name(mangled).into() }),
+        None => kernel,
+    }
+}
+
+struct NamedKernel {
+    inner: Box<dyn Kernel>,
+    name: Arc<str>,
+}
+
+impl Kernel for NamedKernel {
+    fn limits(&self) -> KernelLimits {
+        self.inner.limits()
+    }
+
+    fn binary(&self) -> Option<Vec<u8>> {
+        self.inner.binary()
+    }
+}
+
+struct TracedQueue {
+    inner: Box<dyn ProfiledQueue>,
+    track: Arc<Track>,
+    last: Option<Arc<Tail>>,
+    /// The other streams' commands that were waited for since `last`.
+    awaited: Vec<Arc<Tail>>,
+    /// [`TracedFence::reached`] of the last fence. A host function starts when that one is.
+    reached: Arc<OnceLock<i64>>,
+    commands: u32,
+}
+
+impl TracedQueue {
+    fn note(&mut self, work: Work, timing: Timing) {
+        self.last = Some(self.track.push(work, timing, &self.awaited));
+        self.awaited.clear();
+        self.commands = (self.commands + 1) % COMMANDS_PER_COLLECTION;
+        if self.commands == 0 {
+            self.track.collect();
+        }
+    }
+
+    fn timed(
+        &mut self,
+        work: Work,
+        enqueue: impl FnOnce(&mut dyn ProfiledQueue) -> Result<Box<dyn Timer>>,
+    ) -> Result<()> {
+        let before = self.track.timeline.now();
+        let timer = enqueue(&mut *self.inner)?;
+        self.note(work, Timing::Device(timer, before..self.track.timeline.now()));
+        Ok(())
+    }
+
+    fn bracketed(
+        &mut self,
+        work: Work,
+        enqueue: impl FnOnce(&mut dyn Queue) -> Result<()>,
+    ) -> Result<()> {
+        self.timed(work, |queue| between_markers(queue, enqueue))
+    }
+
+    fn describe_copy(&self, to: Address, from: Address, bytes: u64) -> Work {
+        let allocations = &self.track.device.runtime.allocations;
+        let is_on_device =
+            |at| matches!(allocations.find(at).map(|it| it.place()), Some(Place::Device(_)));
+        let name = match (is_on_device(from), is_on_device(to)) {
+            (false, true) => "copy to device",
+            (true, false) => "copy to host",
+            (true, true) => "copy within device",
+            (false, false) => "copy within host",
+        };
+        Work::Copy { name, bytes }
+    }
+}
+
+impl Queue for TracedQueue {
+    unsafe fn launch(
+        &mut self,
+        kernel: &dyn Kernel,
+        arguments: &[Argument<'_>],
+        dispatch: &Dispatch,
+    ) -> Result<()> {
+        let NamedKernel { inner, name } = (kernel as &dyn Any).downcast_ref().expect("a name");
+        let Dispatch { groups, group_size, .. } = *dispatch;
+        let work = Work::Kernel { name: name.clone(), groups, group_size };
+        // SAFETY: the caller's contract.
+        self.timed(work, |queue| unsafe { queue.timed_launch(&**inner, arguments, dispatch) })
+    }
+
+    unsafe fn copy(&mut self, to: Address, from: Address, bytes: u64) -> Result<()> {
+        let work = self.describe_copy(to, from, bytes);
+        // SAFETY: the caller's contract.
+        self.bracketed(work, |queue| unsafe { queue.copy(to, from, bytes) })
+    }
+
+    unsafe fn fill(&mut self, to: Address, pattern: Pattern, bytes: u64) -> Result<()> {
+        // SAFETY: the caller's contract.
+        self.bracketed(Work::Fill { bytes }, |queue| unsafe { queue.fill(to, pattern, bytes) })
+    }
+
+    unsafe fn copy_rows(&mut self, to: Pitched, from: Pitched, extent: Extent) -> Result<()> {
+        let work = self.describe_copy(to.address, from.address, extent.bytes());
+        // SAFETY: the caller's contract.
+        self.bracketed(work, |queue| unsafe { queue.copy_rows(to, from, extent) })
+    }
+
+    unsafe fn fill_rows(&mut self, to: Pitched, pattern: Pattern, extent: Extent) -> Result<()> {
+        let work = Work::Fill { bytes: extent.bytes() };
+        // SAFETY: the caller's contract.
+        self.bracketed(work, |queue| unsafe { queue.fill_rows(to, pattern, extent) })
+    }
+
+    fn signal(&mut self, timed: bool) -> Result<Arc<dyn Fence>> {
+        let follows = self.last.iter().chain(&self.awaited).cloned().collect();
+        self.reached = Arc::default();
+        let (timeline, reached) = (self.track.timeline, self.reached.clone());
+        Ok(Arc::new(TracedFence { inner: self.inner.signal(timed)?, follows, timeline, reached }))
+    }
+
+    fn wait(&mut self, fence: &Arc<dyn Fence>) -> Result<()> {
+        let fence: &TracedFence = (&**fence as &dyn Any).downcast_ref().expect("a traced fence");
+        self.inner.wait(&fence.inner)?;
+        for tail in &fence.follows {
+            self.awaited.retain(|it| it.lane.tid != tail.lane.tid);
+            let is_own = self.last.as_ref().is_some_and(|it| it.lane.tid == tail.lane.tid);
+            if !is_own && self.awaited.len() < MAX_ARROWS_IN {
+                self.awaited.push(tail.clone());
+            }
+        }
+        Ok(())
+    }
+
+    fn hold(&mut self) -> Result<Box<dyn Gate>> {
+        let (inner, timeline, time) = (self.inner.hold()?, self.track.timeline, Arc::default());
+        self.note(Work::Host {}, Timing::Host(Arc::clone(&time)));
+        Ok(Box::new(TracedGate { inner, timeline, reached: self.reached.clone(), time }))
+    }
+
+    fn native_handles(&self) -> NativeHandles {
+        self.inner.native_handles()
+    }
+}
+
+struct TracedFence {
+    inner: Arc<dyn Fence>,
+    /// The commands that a wait for it draws arrows from.
+    follows: Vec<Arc<Tail>>,
+    timeline: &'static Timeline,
+    /// When the first wait for it ended.
+    reached: Arc<OnceLock<i64>>,
+}
+
+impl Fence for TracedFence {
+    fn is_complete(&self) -> Result<bool> {
+        self.inner.is_complete()
+    }
+
+    fn wait(&self) -> Result<()> {
+        self.inner.wait().inspect(|()| _ = self.reached.set(self.timeline.now()))
+    }
+
+    fn nanoseconds(&self) -> Result<u64> {
+        self.inner.nanoseconds()
+    }
+}
+
+struct TracedGate {
+    inner: Box<dyn Gate>,
+    timeline: &'static Timeline,
+    reached: Arc<OnceLock<i64>>,
+    time: Arc<OnceLock<Range<i64>>>,
+}
+
+impl Gate for TracedGate {
+    fn open(self: Box<Self>) {
+        let end = self.timeline.now();
+        let _ = self.time.set(*self.reached.get().unwrap_or(&end)..end);
+        self.inner.open();
+    }
+}

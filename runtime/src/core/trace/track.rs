@@ -1,0 +1,179 @@
+//! One stream's lane: the commands that have yet to end, and where those that have belong on the
+//! host's clock.
+
+use super::{Lane, Timeline};
+use crate::core::{Device, StreamKind};
+use crate::hal::{Timer, Times};
+use parking_lot::Mutex;
+use serde::Serialize;
+use std::collections::{BTreeMap, VecDeque};
+use std::ops::Range;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicU32, AtomicU64};
+use std::sync::{Arc, OnceLock};
+
+/// Above every id that Linux gives a process or thread.
+const FIRST_DEVICE_ID: u32 = 10_000_000;
+const FIRST_STREAM_ID: u32 = 20_000_000;
+
+/// What to add to each device's clock to get the host's, by ordinal.
+static CLOCK_OFFSETS: Mutex<BTreeMap<usize, i64>> = Mutex::new(BTreeMap::new());
+
+#[derive(Serialize)]
+#[serde(untagged)]
+pub enum Work {
+    Kernel {
+        #[serde(skip)]
+        name: Arc<str>,
+        groups: [u64; 3],
+        group_size: [u32; 3],
+    },
+    Copy {
+        #[serde(skip)]
+        name: &'static str,
+        bytes: u64,
+    },
+    Fill {
+        bytes: u64,
+    },
+    Host {},
+}
+
+pub enum Timing {
+    /// With the host's time before and after the call that enqueued it.
+    Device(Box<dyn Timer>, Range<i64>),
+    Host(Arc<OnceLock<Range<i64>>>),
+}
+
+/// Where arrows leave a command. They may be added before or after it ends.
+pub struct Tail {
+    pub lane: Lane,
+    state: Mutex<TailState>,
+}
+
+enum TailState {
+    Pending(Vec<u64>),
+    At(i64),
+}
+
+struct Pending {
+    work: Work,
+    timing: Timing,
+    arrows_in: Vec<u64>,
+    tail: Arc<Tail>,
+}
+
+#[derive(Default)]
+struct Written {
+    /// `None` before the first slice.
+    end: Option<i64>,
+    /// The oldest command, while it is being watched.
+    next: Option<Pending>,
+}
+
+pub struct Track {
+    pub timeline: &'static Timeline,
+    pub device: &'static Device,
+    lane: Lane,
+    kind: StreamKind,
+    /// Never held during a call into the driver.
+    pending: Mutex<VecDeque<Pending>>,
+    written: Mutex<Written>,
+}
+
+impl Track {
+    pub fn new(timeline: &'static Timeline, device: &'static Device, kind: StreamKind) -> Self {
+        static NEXT_ID: AtomicU32 = AtomicU32::new(FIRST_STREAM_ID + 1);
+        let (pid, tid) = (FIRST_DEVICE_ID + device.ordinal as u32, NEXT_ID.fetch_add(1, Relaxed));
+        let (pending, written) = Default::default();
+        Self { timeline, device, lane: Lane { pid, tid }, kind, pending, written }
+    }
+
+    pub fn backlog(&self) -> usize {
+        let is_watching = self.written.try_lock().is_none_or(|it| it.next.is_some());
+        self.pending.lock().len() + usize::from(is_watching)
+    }
+
+    /// Adds a command that waited for those in `after`.
+    pub fn push(&self, work: Work, timing: Timing, after: &[Arc<Tail>]) -> Arc<Tail> {
+        static NEXT_ARROW: AtomicU64 = AtomicU64::new(1);
+        let arrows_in = after.iter().map(|tail| {
+            let id = NEXT_ARROW.fetch_add(1, Relaxed);
+            match &mut *tail.state.lock() {
+                TailState::Pending(arrows) => arrows.push(id),
+                TailState::At(time) => self.timeline.file.lock().arrow_tail(tail.lane, *time, id),
+            }
+            id
+        });
+        let arrows_in = arrows_in.collect();
+        let tail = Arc::new(Tail { lane: self.lane, state: TailState::Pending(Vec::new()).into() });
+        self.pending.lock().push_back(Pending { work, timing, arrows_in, tail: tail.clone() });
+        tail
+    }
+
+    /// Writes the commands that have ended. It never waits for one.
+    pub fn collect(&self) {
+        let mut written = self.written.lock();
+        for _ in 0..=self.backlog() {
+            let Some(next) = written.next.take().or_else(|| self.pending.lock().pop_front()) else {
+                return;
+            };
+            let time = match &next.timing {
+                Timing::Host(time) => time.get().cloned(),
+                Timing::Device(timer, call) => match timer.times() {
+                    Ok(times) => times.map(|times| self.on_host_clock(times, call)),
+                    // The program hears of a lost device from its own calls.
+                    Err(_) => continue,
+                },
+            };
+            let Some(time) = time else { return written.next = Some(next) };
+            written.end = Some(self.write(next, time, written.end));
+        }
+    }
+
+    /// The clocks drift apart. The offset moves only as far as it must to keep the device's time
+    /// of each enqueue within the host's call.
+    fn on_host_clock(&self, times: Times, call: &Range<i64>) -> Range<i64> {
+        let (start, end) = (times.start as i64, times.end as i64);
+        let (lowest, highest) = match times.queued {
+            Some(queued) => (call.start - queued as i64, call.end - queued as i64),
+            None => (call.start - start, i64::MAX),
+        };
+        let mut offsets = CLOCK_OFFSETS.lock();
+        let offset = offsets.entry(self.device.ordinal).or_insert(lowest);
+        *offset = (*offset).clamp(lowest, highest);
+        start + *offset..end + *offset
+    }
+
+    /// Gives the slice's end. Viewers drop slices that overlap, so one may be moved, never cut.
+    fn write(&self, command: Pending, time: Range<i64>, last_end: Option<i64>) -> i64 {
+        let (start, length) = (time.start.max(last_end.unwrap_or(0)), time.end - time.start);
+        let time = start..start + length.max(1);
+        let (category, name) = match &command.work {
+            Work::Kernel { name, .. } => ("kernel", &**name),
+            Work::Copy { name, .. } => ("copy", *name),
+            Work::Fill { .. } => ("fill", "fill"),
+            Work::Host {} => ("host", "host function"),
+        };
+        match command.work {
+            Work::Kernel { .. } => self.timeline.summary.lock().add_kernel(name, length.max(0)),
+            _ => self.timeline.summary.lock().add_other(name, length.max(0)),
+        }
+        let mut tail = command.tail.state.lock();
+        let (mut file, lane) = (self.timeline.file.lock(), self.lane);
+        if last_end.is_none() {
+            let (ordinal, device) = (self.device.ordinal, &self.device.caps().identity.name);
+            file.name_group(lane, &format!("device {ordinal}: {device}"));
+            match self.kind {
+                StreamKind::Null => file.name_lane(lane, "null stream"),
+                _ => file.name_lane(lane, &format!("stream {}", lane.tid - FIRST_STREAM_ID)),
+            }
+        }
+        file.slice(lane, category, name, &time, &command.work);
+        command.arrows_in.iter().for_each(|&id| file.arrow_head(lane, start, id));
+        if let TailState::Pending(arrows) = std::mem::replace(&mut *tail, TailState::At(start)) {
+            arrows.iter().for_each(|&id| file.arrow_tail(lane, start, id));
+        }
+        time.end
+    }
+}
