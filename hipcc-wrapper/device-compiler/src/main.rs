@@ -16,7 +16,8 @@ use spirv_passes::CodeObject;
 use std::process::ExitCode;
 
 fn compile(options: &Options) -> Result<Vec<u8>, Error> {
-    let context = llvm::Context::new(prepare::LLVM_OPTIONS);
+    let for_llvm: Vec<_> = options.for_llvm.iter().map(|it| it.as_c_str()).collect();
+    let context = llvm::Context::new(&[prepare::LLVM_OPTIONS, &for_llvm].concat());
     let mut module = prepare::link(&context, &options.inputs)?;
     prepare::stamp_math(&module, options.math);
     if options.product == Product::Prelinked {

@@ -3,7 +3,7 @@
 use crate::error::Error;
 use crate::prepare::Effort;
 use spirv_passes::MathConfig;
-use std::ffi::OsString;
+use std::ffi::{CString, OsString};
 use std::path::PathBuf;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -22,6 +22,7 @@ pub struct Options {
     /// For the kernels that carry none.
     pub math: MathConfig,
     pub product: Product,
+    pub for_llvm: Vec<CString>,
     pub output: PathBuf,
     pub inputs: Vec<PathBuf>,
 }
@@ -30,6 +31,7 @@ impl Options {
     pub fn parse(mut arguments: impl Iterator<Item = OsString>) -> Result<Self, Error> {
         let (mut effort, mut product) = (Effort::Full, Product::CodeObject);
         let (mut math, mut output, mut inputs) = (MathConfig::default(), None, Vec::new());
+        let mut for_llvm = Vec::new();
         while let Some(argument) = arguments.next() {
             let text = argument.to_string_lossy();
             let mut value =
@@ -38,6 +40,7 @@ impl Options {
                 "-O0" => effort = Effort::Light,
                 "-O1" | "-O2" | "-O3" => effort = Effort::Full,
                 "--math" => math = math.overridden(&value()?.to_string_lossy())?,
+                "--llvm" => for_llvm.extend(CString::new(value()?.into_encoded_bytes())),
                 "--prelink" => product = Product::Prelinked,
                 "--print-llvm" => product = Product::LlvmText,
                 "--print-ir" => product = Product::IrText,
@@ -49,6 +52,6 @@ impl Options {
             }
         }
         let output = output.ok_or_else(|| Error::Usage("no output is named".into()))?;
-        Ok(Self { effort, math, product, output, inputs })
+        Ok(Self { effort, math, product, for_llvm, output, inputs })
     }
 }

@@ -211,6 +211,13 @@ impl Planner<'_> {
     fn device_compiler(&self, output: &Path) -> Command {
         let mut command = Command { tool: Tool::DeviceCompiler, arguments: Vec::new() };
         command.push(self.request.device_level.unwrap_or("-O3"));
+        // LLVM's other options could undo what the device compiler relies on.
+        for flag in self.flags_for(&[Scope::Everywhere, Scope::Device]) {
+            let option = flag.value_of("-mllvm").and_then(|it| it.to_str());
+            if let Some(option) = option.filter(|it| it.starts_with("-print-")) {
+                command.extend(["--llvm", option]);
+            }
+        }
         command.extend(["--math", &self.request.math.to_string(), "-o"]).push(output);
         command
     }

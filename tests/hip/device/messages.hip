@@ -2,32 +2,12 @@
 // cuda: no, CUDA's printf and assert differ in their limits and words
 // flags: -D_GLIBCXX_ASSERTIONS -D_FORTIFY_SOURCE=2
 #include "checks.h"
+#include "printf/capture.h"
 
 #include <algorithm>
 #include <array>
 #include <cassert>
 #include <string>
-
-// Collects what is written to a descriptor while it lives.
-class Capture {
-public:
-  explicit Capture(int descriptor) : descriptor_(descriptor), saved_(dup(descriptor)) {
-    std::fflush(nullptr);
-    dup2(fileno(file_), descriptor);
-  }
-  std::string finish() {
-    std::fflush(nullptr);
-    dup2(saved_, descriptor_);
-    std::string text(lseek(fileno(file_), 0, SEEK_END), 0);
-    EXPECT(pread(fileno(file_), text.data(), text.size(), 0) == ssize_t(text.size()));
-    std::fclose(file_);
-    return text;
-  }
-
-private:
-  int descriptor_, saved_;
-  FILE *file_ = std::tmpfile();
-};
 
 bool contains(const std::string &text, const std::string &part) {
   return text.find(part) != text.npos;

@@ -1,7 +1,7 @@
 // cuda: no, the suite does not rename hiprtc to NVRTC
 // only: intel-spirv, hiprtc needs clang where it runs, and does not depend on the driver
 // flags: -lhiprtc
-#include "suite.h"
+#include "printf/capture.h"
 
 #include <hip/hiprtc.h>
 
@@ -192,4 +192,34 @@ TEST(bad_arguments_get_an_error) {
   hiprtcProgram stale = handle;
   RTC_OK(hiprtcDestroyProgram(&handle));
   EXPECT(hiprtcGetCodeSize(stale, &size) == HIPRTC_ERROR_INVALID_PROGRAM);
+}
+
+TEST(a_missing_place_for_bitcode_is_bad_input_whatever_the_program) {
+  EXPECT(hiprtcGetBitcodeSize(nullptr, nullptr) == HIPRTC_ERROR_INVALID_INPUT);
+  EXPECT(hiprtcGetBitcode(Program("").handle, nullptr) == HIPRTC_ERROR_INVALID_INPUT);
+}
+
+TEST(a_link_takes_no_empty_data_and_needs_places_for_its_result) {
+  hiprtcLinkState link;
+  RTC_OK(hiprtcLinkCreate(0, nullptr, nullptr, &link));
+  EXPECT(hiprtcLinkAddData(link, HIPRTC_JIT_INPUT_LLVM_BITCODE, nullptr, 0, "none", 0, 0, 0) ==
+         HIPRTC_ERROR_INVALID_INPUT);
+  EXPECT(hiprtcLinkComplete(link, nullptr, nullptr) == HIPRTC_ERROR_INVALID_INPUT);
+  RTC_OK(hiprtcLinkDestroy(link));
+}
+
+TEST(later_options_undefine_a_macro_and_make_a_warning_an_error) {
+  Program program("__global__ void k(unsigned *out) { *out = -1; *out = GONE; }");
+  EXPECT(program.compile({"-DGONE=1", "-UGONE", "-Werror=sign-conversion"}) ==
+         HIPRTC_ERROR_COMPILATION);
+  EXPECT(has(program.log(), "undeclared identifier 'GONE'"));
+  EXPECT(has(program.log(), "error: implicit conversion changes signedness"));
+}
+
+TEST(llvm_prints_the_device_code_on_stderr_when_asked) {
+  Program program("extern \"C\" __global__ void k(int *out) { *out = warpSize + 1200; }");
+  Capture errors(2);
+  hiprtcResult result = program.compile({"-mllvm", "-print-after=constmerge"});
+  EXPECT(has(errors.finish(), "store i32 1232") && result == HIPRTC_SUCCESS);
+  EXPECT(run(load(program.code().data()), "k") == 1232);
 }

@@ -128,10 +128,12 @@ rtc_entry_points! {
     }
 
     fn hiprtcGetBitcodeSize(handle: usize, size: Out<usize>) {
+        require(!size.is_null(), Failure::InvalidInput)?;
         Ok(size.write(program(handle)?.lock().bitcode()?.len())?)
     }
 
     fn hiprtcGetBitcode(handle: usize, bitcode: Out<u8>) {
+        require(!bitcode.is_null(), Failure::InvalidInput)?;
         copy_out(program(handle)?.lock().bitcode()?, bitcode)
     }
 }

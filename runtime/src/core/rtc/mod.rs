@@ -9,7 +9,7 @@ pub use names::normalised;
 use super::program::Cache;
 use super::settings::Settings;
 use std::ffi::OsString;
-use std::io;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use toolchain::{Toolchain, Workspace};
@@ -68,7 +68,17 @@ pub fn compile(sources: &Sources, options: &[OsString]) -> Compiled {
         }
         Ok(compiled)
     });
-    result.unwrap_or_else(Compiled::failure)
+    let compiled = result.unwrap_or_else(Compiled::failure);
+    if prints_llvm(options) {
+        // ROCm's LLVM runs in the program's process, so that is where people look for its listings.
+        let _ = io::stderr().write_all(compiled.log.as_bytes());
+    }
+    compiled
+}
+
+fn prints_llvm(options: &[OsString]) -> bool {
+    let prints = |option: &OsString| option.as_encoded_bytes().starts_with(b"-print-");
+    options.windows(2).any(|pair| pair[0] == "-mllvm" && prints(&pair[1]))
 }
 
 fn build(workspace: &Workspace, sources: &Sources, options: &[OsString]) -> io::Result<Compiled> {
