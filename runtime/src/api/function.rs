@@ -51,7 +51,7 @@ pub extern "C" fn hipKernelNameRefByPtr(stub: *const c_void) -> *const c_char {
 }
 
 /// Programs pass a module's function where a stub is asked for, as ROCm lets them.
-fn stub_or_handle(pointer: *const c_void) -> Result<Function> {
+pub fn stub_or_handle(pointer: *const c_void) -> Result<Function> {
     registered_function(pointer)
         .or_else(|error| function(hipFunction_t(pointer as usize)).or(Err(error)))
 }

@@ -126,7 +126,8 @@ entry_points!(
     /// Never waits. Queued launches keep what they need.
     fn hipModuleUnload(handle: hipModule_t) {
         runtime()?;
-        MODULES.remove(handle).map(drop).ok_or(ErrorCode::InvalidHandle.into())
+        ensure(!handle.is_null(), ErrorCode::InvalidHandle)?;
+        MODULES.remove(handle).map(drop).ok_or(ErrorCode::NotFound.into())
     }
 
     fn hipModuleGetFunction(out: Out<hipFunction_t>, handle: hipModule_t, name: In<c_char>) {

@@ -61,6 +61,8 @@ fn module_shape(grid: [u32; 3], block: [u32; 3], shared_bytes: usize, cooperativ
 
 /// From a count of threads. A block shrinks to fit a smaller count, as in ROCm.
 fn shape_of_threads(threads: [u32; 3], block: [u32; 3], shared_bytes: usize) -> Result<Shape> {
+    let most = current_device()?.max_block_size();
+    ensure((0..3).all(|axis| block[axis] <= most[axis]), ErrorCode::InvalidValue)?;
     let block: [u32; 3] = std::array::from_fn(|axis| block[axis].min(threads[axis]));
     ensure(!block.contains(&0), ErrorCode::InvalidValue)?;
     if (0..3).any(|axis| !threads[axis].is_multiple_of(block[axis])) {
@@ -79,6 +81,40 @@ fn shape_of_threads(threads: [u32; 3], block: [u32; 3], shared_bytes: usize) -> 
 fn align(streams: &[Arc<Stream>]) -> Result<()> {
     let marks: Vec<_> = streams.iter().map(|stream| stream.mark()).collect();
     streams.iter().try_for_each(|stream| marks.iter().try_for_each(|mark| stream.wait_for(mark)))
+}
+
+fn prepare_listed(entry: &hipLaunchParams, cooperative: bool) -> Result<(Launch, Arc<Stream>)> {
+    let (function, stream) = (registered_function(entry.func)?, stream(entry.stream)?);
+    let shape = shape(entry.gridDim, entry.blockDim, entry.sharedMem, cooperative);
+    Ok((prepare_launch(function, stream.device, shape, In(entry.args.cast()), NO_EXTRA)?, stream))
+}
+
+/// One launch for each of several devices. If anything is wrong, nothing is queued.
+fn launch_list<Entry: Copy>(
+    list: In<Entry>,
+    count: i64,
+    flags: u32,
+    prepare: impl Fn(&Entry) -> Result<(Launch, Arc<Stream>)>,
+) -> Result<()> {
+    let known =
+        hipCooperativeLaunchMultiDeviceNoPreSync | hipCooperativeLaunchMultiDeviceNoPostSync;
+    let devices = 1..=runtime()?.devices().len() as i64;
+    ensure(devices.contains(&count) && flags & !known == 0, ErrorCode::InvalidValue)?;
+    let (launches, streams): (Vec<_>, Vec<_>) =
+        list.slice(count as usize)?.iter().map(prepare).collect::<Result<_>>()?;
+    if count > 1 && launches[0].shape.cooperative {
+        let cause = "the grids of several devices cannot synchronise with each other";
+        return Err(Error::new(ErrorCode::NotSupported, cause));
+    }
+    streams.iter().try_for_each(|stream| stream.refuse_capture())?;
+    if flags & hipCooperativeLaunchMultiDeviceNoPreSync == 0 {
+        align(&streams)?;
+    }
+    streams.iter().zip(launches).try_for_each(|(stream, it)| stream.submit(Command::Launch(it)))?;
+    if flags & hipCooperativeLaunchMultiDeviceNoPostSync == 0 {
+        align(&streams)?;
+    }
+    Ok(())
 }
 
 entry_points!(
@@ -164,35 +200,26 @@ entry_points!(
     }
 
     fn hipExtLaunchMultiKernelMultiDevice(list: In<hipLaunchParams>, count: c_int, flags: u32) {
-        let known =
-            hipCooperativeLaunchMultiDeviceNoPreSync | hipCooperativeLaunchMultiDeviceNoPostSync;
-        let devices = 1..=runtime()?.devices().len() as c_int;
-        ensure(devices.contains(&count) && flags & !known == 0, ErrorCode::InvalidValue)?;
-        let (mut streams, mut launches) = (Vec::new(), Vec::new());
-        for entry in list.slice(count as usize)? {
-            let (function, stream) = (registered_function(entry.func)?, stream(entry.stream)?);
-            stream.refuse_capture()?;
-            let shape = shape(entry.gridDim, entry.blockDim, entry.sharedMem, false);
-            launches.push(prepare_launch(
-                function,
-                stream.device,
-                shape,
-                In(entry.args.cast()),
-                NO_EXTRA,
-            )?);
-            streams.push(stream);
-        }
-        if flags & hipCooperativeLaunchMultiDeviceNoPreSync == 0 {
-            align(&streams)?;
-        }
-        streams
-            .iter()
-            .zip(launches)
-            .try_for_each(|(stream, it)| stream.submit(Command::Launch(it)))?;
-        if flags & hipCooperativeLaunchMultiDeviceNoPostSync == 0 {
-            align(&streams)?;
-        }
-        Ok(())
+        launch_list(list, count.into(), flags, |entry| prepare_listed(entry, false))
+    }
+
+    fn hipLaunchCooperativeKernelMultiDevice(list: In<hipLaunchParams>, count: c_int, flags: u32) {
+        launch_list(list, count.into(), flags, |entry| prepare_listed(entry, true))
+    }
+
+    fn hipModuleLaunchCooperativeKernelMultiDevice(
+        list: In<hipFunctionLaunchParams>,
+        count: u32,
+        flags: u32,
+    ) {
+        launch_list(list, count.into(), flags, |entry| {
+            let (function, stream) = (function(entry.function)?, stream(entry.hStream)?);
+            let grid = [entry.gridDimX, entry.gridDimY, entry.gridDimZ];
+            let block = [entry.blockDimX, entry.blockDimY, entry.blockDimZ];
+            let shape = module_shape(grid, block, entry.sharedMemBytes as usize, true);
+            let arguments = In(entry.kernelParams.cast());
+            Ok((prepare_launch(function, stream.device, shape, arguments, NO_EXTRA)?, stream))
+        })
     }
 
     fn hipConfigureCall(grid: dim3, block: dim3, shared_bytes: usize, on: hipStream_t) {

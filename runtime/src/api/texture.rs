@@ -60,6 +60,11 @@ fn create(out: Out<hipTextureObject_t>, description: Description) -> Result<()> 
     out.write(hipTextureObject_t::NULL)?;
     let mut image = image_of(&description.resource)?;
     if let Some(view) = &description.view {
+        let has_view = matches!(
+            description.resource.resType,
+            hipResourceType::Array | hipResourceType::MipmappedArray
+        );
+        ensure(has_view, ErrorCode::InvalidValue)?;
         image = image.view(view)?;
     }
     let texture = Texture::new(current_device()?, &image, &description.how)?;

@@ -102,7 +102,7 @@ TEST(queued_launches_survive_an_unload) {
   gate.open();
   EXPECT(arguments.stored(6));
   EXPECT_ERROR(hipErrorInvalidResourceHandle, launch(function, arguments.pointers));
-  EXPECT_ERROR(hipErrorInvalidResourceHandle, hipModuleUnload(module));
+  EXPECT_ERROR(hipErrorNotFound, hipModuleUnload(module));
 }
 
 TEST(cut_and_corrupt_code_gets_an_error) {

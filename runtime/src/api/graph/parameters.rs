@@ -2,7 +2,9 @@
 
 use super::graph;
 use crate::api::prelude::*;
-use crate::api::{event, host_function, prepare_launch, registered_function, shape};
+use crate::api::{
+    event, host_function, prepare_launch, registered_variable, shape, stub_or_handle,
+};
 use crate::core::graph::Node;
 use crate::core::memory::GraphMemory;
 use crate::core::{Fill, Transfer};
@@ -59,8 +61,8 @@ impl Contents {
 pub fn kernel(parameters: hipKernelNodeParams) -> Result<Contents> {
     let hipKernelNodeParams { func, gridDim, blockDim, sharedMemBytes, kernelParams, extra } =
         parameters;
-    let function = registered_function(func)
-        .or_else(|error| crate::api::function(hipFunction_t(func as usize)).or(Err(error)))?;
+    ensure(!func.is_null(), ErrorCode::InvalidValue)?;
+    let function = stub_or_handle(func)?;
     let shape = shape(gridDim, blockDim, sharedMemBytes as usize, false);
     let launch = prepare_launch(
         function,
@@ -79,6 +81,30 @@ pub fn copy(transfer: Transfer) -> Result<Contents> {
         }
     }
     Ok(Command::Copy(transfer).into())
+}
+
+/// For the calls that take a count of bytes, which may not be 0.
+pub fn linear_copy(transfer: Transfer) -> Result<Contents> {
+    ensure(transfer.extent.bytes() > 0, ErrorCode::InvalidValue)?;
+    copy(transfer)
+}
+
+/// For the calls that change such a copy, which ROCm holds to more rules than those that add one.
+pub fn changed_linear_copy(transfer: Transfer, kind: hipMemcpyKind) -> Result<Contents> {
+    let (to, from) = (transfer.to.address, transfer.from.address);
+    let refuse = |cause| Err(Error::new(ErrorCode::InvalidValue, cause));
+    if to.abs_diff(from) < transfer.extent.width {
+        return refuse("the source and the destination overlap");
+    }
+    if [to, from].iter().any(|&side| registered_variable(side as _).is_ok()) {
+        return refuse("a device variable's name is not its address; use hipGetSymbolAddress");
+    }
+    let allocations = &runtime()?.allocations;
+    let is_pageable = |side| allocations.find(side).is_none();
+    if kind == hipMemcpyKind::DeviceToDevice && (is_pageable(to) || is_pageable(from)) {
+        return refuse("hipMemcpyDeviceToDevice is given pageable host memory");
+    }
+    linear_copy(transfer)
 }
 
 pub fn copy_3d(parameters: hipMemcpy3DParms) -> Result<Contents> {

@@ -1,6 +1,6 @@
 //! Changing a node, in a graph or in an executable, and updating a whole executable.
 
-use super::parameters::{self, Contents};
+use super::parameters::{self, Contents, changed_linear_copy};
 use super::{executable, graph, with_node};
 use crate::api::prelude::*;
 use crate::api::{from_symbol, linear_transfer, to_symbol};
@@ -12,7 +12,19 @@ fn set(node: hipGraphNode_t, contents: Contents) -> Result<()> {
 
 fn update(handle: hipGraphExec_t, node: hipGraphNode_t, contents: Contents) -> Result<()> {
     ensure(!matches!(contents.command, Command::Free(_)), ErrorCode::NotSupported)?;
-    executable(handle)?.set_command(node.into(), |old| Ok(contents.succeeding(old)?.command))
+    executable(handle)?.set_command(node.into(), |old| {
+        if let (Some(Command::Fill(old)), Command::Fill(new)) = (old, &contents.command) {
+            // ROCm and CUDA let only a fill of one row change its size.
+            ensure(old.extent.height == 1 || old.extent == new.extent, ErrorCode::InvalidValue)?;
+        }
+        Ok(contents.succeeding(old)?.command)
+    })
+}
+
+/// Gives whether the node was enabled. It must still be in its graph.
+fn enable(handle: hipGraphExec_t, node: hipGraphNode_t, is_enabled: Option<bool>) -> Result<bool> {
+    with_node(node, |_| Ok(()))?;
+    executable(handle)?.enable(node.into(), is_enabled)
 }
 
 entry_points!(
@@ -60,7 +72,7 @@ entry_points!(
         bytes: usize,
         kind: hipMemcpyKind,
     ) {
-        set(node, parameters::copy(linear_transfer(to, from, bytes, kind)?)?)
+        set(node, changed_linear_copy(linear_transfer(to, from, bytes, kind)?, kind)?)
     }
 
     fn hipGraphExecMemcpyNodeSetParams1D(
@@ -71,7 +83,7 @@ entry_points!(
         bytes: usize,
         kind: hipMemcpyKind,
     ) {
-        update(handle, node, parameters::copy(linear_transfer(to, from, bytes, kind)?)?)
+        update(handle, node, changed_linear_copy(linear_transfer(to, from, bytes, kind)?, kind)?)
     }
 
     fn hipGraphMemcpyNodeSetParamsToSymbol(
@@ -82,7 +94,7 @@ entry_points!(
         offset: usize,
         kind: hipMemcpyKind,
     ) {
-        set(node, parameters::copy(to_symbol(symbol, from, bytes, offset, kind)?)?)
+        set(node, changed_linear_copy(to_symbol(symbol, from, bytes, offset, kind)?, kind)?)
     }
 
     fn hipGraphExecMemcpyNodeSetParamsToSymbol(
@@ -94,7 +106,11 @@ entry_points!(
         offset: usize,
         kind: hipMemcpyKind,
     ) {
-        update(handle, node, parameters::copy(to_symbol(symbol, from, bytes, offset, kind)?)?)
+        update(
+            handle,
+            node,
+            changed_linear_copy(to_symbol(symbol, from, bytes, offset, kind)?, kind)?,
+        )
     }
 
     fn hipGraphMemcpyNodeSetParamsFromSymbol(
@@ -105,7 +121,7 @@ entry_points!(
         offset: usize,
         kind: hipMemcpyKind,
     ) {
-        set(node, parameters::copy(from_symbol(to, symbol, bytes, offset, kind)?)?)
+        set(node, changed_linear_copy(from_symbol(to, symbol, bytes, offset, kind)?, kind)?)
     }
 
     fn hipGraphExecMemcpyNodeSetParamsFromSymbol(
@@ -117,7 +133,11 @@ entry_points!(
         offset: usize,
         kind: hipMemcpyKind,
     ) {
-        update(handle, node, parameters::copy(from_symbol(to, symbol, bytes, offset, kind)?)?)
+        update(
+            handle,
+            node,
+            changed_linear_copy(from_symbol(to, symbol, bytes, offset, kind)?, kind)?,
+        )
     }
 
     fn hipGraphMemsetNodeSetParams(node: hipGraphNode_t, values: In<hipMemsetParams>) {
@@ -194,11 +214,11 @@ entry_points!(
     }
 
     fn hipGraphNodeSetEnabled(handle: hipGraphExec_t, node: hipGraphNode_t, is_enabled: u32) {
-        executable(handle)?.enable(node.into(), Some(is_enabled != 0)).map(drop)
+        enable(handle, node, Some(is_enabled != 0)).map(drop)
     }
 
     fn hipGraphNodeGetEnabled(handle: hipGraphExec_t, node: hipGraphNode_t, is_enabled: Out<u32>) {
-        is_enabled.write(executable(handle)?.enable(node.into(), None)?.into())
+        is_enabled.write(enable(handle, node, None)?.into())
     }
 
     fn hipGraphExecUpdate(

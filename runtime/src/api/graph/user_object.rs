@@ -2,6 +2,7 @@
 
 use super::graph;
 use crate::api::prelude::*;
+use crate::core::graph::Graph;
 use parking_lot::Mutex;
 use std::sync::Weak;
 
@@ -24,11 +25,10 @@ impl Drop for UserObject {
 }
 
 impl UserObject {
-    fn add_references(self: &Arc<Self>, change: i64) -> Result<()> {
+    fn set_references(self: &Arc<Self>, change: impl FnOnce(u64) -> u64) {
         let mut own = self.own.lock();
-        let count = own.0.checked_add_signed(change).ok_or(ErrorCode::InvalidValue)?;
+        let count = change(own.0);
         *own = (count, (count > 0).then(|| self.clone()));
-        Ok(())
     }
 }
 
@@ -36,23 +36,35 @@ fn check_count(count: u32) -> Result<()> {
     ensure((1..=i32::MAX as u32).contains(&count), ErrorCode::InvalidValue)
 }
 
-fn object(handle: hipUserObject_t, count: u32) -> Result<Arc<UserObject>> {
+/// ROCm reports success for an object that is gone, and programs release theirs once too often.
+fn with_object(
+    handle: hipUserObject_t,
+    count: u32,
+    change: impl FnOnce(&Arc<UserObject>, u64),
+) -> Result<()> {
     check_count(count)?;
-    Ok(OBJECTS.get(handle).and_then(|it| it.upgrade()).ok_or(ErrorCode::InvalidValue)?)
+    ensure(!handle.is_null(), ErrorCode::InvalidValue)?;
+    match OBJECTS.get(handle).and_then(|it| it.upgrade()) {
+        Some(object) => change(&object, count.into()),
+        None => tracing::warn!("the user object {:#x} no longer exists", handle.0),
+    }
+    Ok(())
 }
 
-fn add_graph_references(handle: hipGraph_t, object: &Arc<UserObject>, change: i64) -> Result<()> {
-    let graph = graph(handle)?;
+/// As in ROCm, to release more than is held releases nothing.
+fn after_release(held: u64, count: u64) -> u64 {
+    held.checked_sub(count).unwrap_or_else(|| {
+        tracing::warn!("{count} references to a user object cannot be released: {held} are held");
+        held
+    })
+}
+
+fn set_graph_references(graph: &Graph, object: &Arc<UserObject>, change: impl FnOnce(u64) -> u64) {
     let held = &mut graph.contents().user_objects;
     let position =
         held.iter().position(|it| std::ptr::addr_eq(Arc::as_ptr(&it.0), Arc::as_ptr(object)));
-    let count = position
-        .map_or(0, |it| held[it].1)
-        .checked_add_signed(change)
-        .ok_or(ErrorCode::InvalidValue)?;
-    position.map(|it| held.swap_remove(it));
+    let count = change(position.map_or(0, |it| held.swap_remove(it).1));
     held.extend((count > 0).then(|| (object.clone() as _, count)));
-    Ok(())
 }
 
 entry_points!(
@@ -74,16 +86,19 @@ entry_points!(
                 data: data as usize,
                 own: Mutex::default(),
             });
-            object.add_references(count.into()).map(|()| object.handle)
+            object.set_references(|_| count.into());
+            Ok(object.handle)
         })
     }
 
     fn hipUserObjectRetain(handle: hipUserObject_t, count: u32) {
-        object(handle, count)?.add_references(count.into())
+        with_object(handle, count, |object, count| object.set_references(|held| held + count))
     }
 
     fn hipUserObjectRelease(handle: hipUserObject_t, count: u32) {
-        object(handle, count)?.add_references(-i64::from(count))
+        with_object(handle, count, |object, count| {
+            object.set_references(|held| after_release(held, count))
+        })
     }
 
     fn hipGraphRetainUserObject(
@@ -92,16 +107,20 @@ entry_points!(
         count: u32,
         flags: u32,
     ) {
-        let object = object(handle, count)?;
-        graph(owner)?;
+        let owner = graph(owner)?;
         ensure(flags <= hipGraphUserObjectMove, ErrorCode::InvalidValue)?;
-        if flags == hipGraphUserObjectMove {
-            object.add_references(-i64::from(count))?;
-        }
-        add_graph_references(owner, &object, count.into())
+        with_object(handle, count, |object, count| {
+            set_graph_references(&owner, object, |held| held + count);
+            if flags == hipGraphUserObjectMove {
+                object.set_references(|held| held.saturating_sub(count));
+            }
+        })
     }
 
     fn hipGraphReleaseUserObject(owner: hipGraph_t, handle: hipUserObject_t, count: u32) {
-        add_graph_references(owner, &object(handle, count)?, -i64::from(count))
+        let owner = graph(owner)?;
+        with_object(handle, count, |object, count| {
+            set_graph_references(&owner, object, |held| after_release(held, count))
+        })
     }
 );
