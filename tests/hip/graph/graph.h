@@ -40,6 +40,22 @@ struct Graph {
     hipHostNodeParams parameters = {function, data};
     return add(hipGraphAddHostNode, after, &parameters);
   }
+  hipGraphNode_t empty(const Nodes &after = {}) const { return add(hipGraphAddEmptyNode, after); }
+  hipGraphNode_t copy(const Nodes &after, void *to, const void *from, size_t bytes,
+                      hipMemcpyKind kind = hipMemcpyDefault) const {
+    return add(hipGraphAddMemcpyNode1D, after, to, from, bytes, kind);
+  }
+  hipGraphNode_t fill(const Nodes &after, hipMemsetParams parameters) const {
+    return add(hipGraphAddMemsetNode, after, &parameters);
+  }
+  hipGraphNode_t child(const Nodes &after, hipGraph_t graph) const {
+    return add(hipGraphAddChildGraphNode, after, graph);
+  }
+  size_t edge_count() const {
+    size_t count;
+    OK(hipGraphGetEdges(handle, nullptr, nullptr, &count));
+    return count;
+  }
   size_t node_count() const {
     size_t count;
     OK(hipGraphGetNodes(handle, nullptr, &count));
@@ -68,6 +84,25 @@ struct Exec {
 
   hipGraphExec_t handle;
 };
+
+inline hipGraph_t clone_of(hipGraph_t graph) {
+  hipGraph_t clone;
+  OK(hipGraphClone(&clone, graph));
+  return clone;
+}
+
+inline void run_and_wait(hipGraphExec_t exec) {
+  OK(hipGraphLaunch(exec, nullptr));
+  OK(hipStreamSynchronize(nullptr));
+}
+
+inline hipMemAllocNodeParams allocation_of(size_t bytes) {
+  hipMemAllocNodeParams parameters = {};
+  parameters.poolProps.allocType = hipMemAllocationTypePinned;
+  parameters.poolProps.location.type = hipMemLocationTypeDevice;
+  parameters.bytesize = bytes;
+  return parameters;
+}
 
 inline hipGraphNodeType type_of(hipGraphNode_t node) {
   hipGraphNodeType type;
