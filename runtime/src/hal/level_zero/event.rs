@@ -147,10 +147,12 @@ impl hal::Fence for Event {
 
 impl Drop for Event {
     fn drop(&mut self) {
-        // SAFETY: no list holds the event, so no command will signal it or wait for it.
-        if unsafe { call!(zeEventHostReset(self.raw())) }.is_ok() {
-            self.context.events.lock().free.push(self.slot);
-        }
+        super::validation::unless_destroyed(|| {
+            // SAFETY: no list holds the event, so no command will signal it or wait for it.
+            if unsafe { call!(zeEventHostReset(self.raw())) }.is_ok() {
+                self.context.events.lock().free.push(self.slot);
+            }
+        });
     }
 }
 

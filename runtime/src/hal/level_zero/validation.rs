@@ -10,12 +10,14 @@ use super::calls::{Handle, LOADER, call};
 use super::event::{create_event, create_pool};
 use super::object::{Kind, OWNED, destroy};
 use crate::hal::Result;
+use parking_lot::RwLock;
 use std::ptr::null_mut;
 use std::sync::OnceLock;
 
 const DRAIN_LIMIT_NANOSECONDS: u64 = 5_000_000_000;
 
 static PROCESS: OnceLock<u32> = OnceLock::new();
+static IS_ALL_DESTROYED: RwLock<bool> = RwLock::new(false);
 
 #[used]
 #[unsafe(link_section = ".init_array")]
@@ -46,6 +48,14 @@ pub fn open_list(list: Handle) -> Result<()> {
     unsafe { call!(zeCommandListReset(list.raw())) }
 }
 
+/// For a thread of the runtime that may still be letting go of an object while the process exits.
+pub fn unless_destroyed(release: impl FnOnce()) {
+    let is_destroyed = PROCESS.get().map(|_| IS_ALL_DESTROYED.read());
+    if is_destroyed.as_deref() != Some(&true) {
+        release();
+    }
+}
+
 extern "C" fn destroy_everything() {
     // The driver's threads do not exist in a forked child.
     if PROCESS.get() != Some(&std::process::id()) {
@@ -59,6 +69,7 @@ extern "C" fn destroy_everything() {
         _ => true,
     });
     if is_idle {
+        *IS_ALL_DESTROYED.write() = true;
         // SAFETY: the device is idle, the owners have lost their claim, and the newest go first.
         owned.into_values().rev().for_each(|(kind, handle)| unsafe { destroy(kind, handle) });
     }
