@@ -5,7 +5,7 @@ SETTINGS = PROFILE SRC ARGS PREFIX ONLY ON STEPS
 $(foreach name,$(SETTINGS),$(eval override $(name) := $$(if $$(filter command% file,$$(origin $(name))),$$(value $(name)))))
 export $(SETTINGS)
 
-SCRIPTS = stage run test suite bench kit install level-zero-env dist
+SCRIPTS = stage run test suite bench fuzz kit install level-zero-env dist
 
 .NOTPARALLEL:
 .PHONY: help $(SCRIPTS)
@@ -15,6 +15,7 @@ help:
 	@echo 'make test [STEPS=...]               set up the CPU drivers and run every check'
 	@echo 'make suite [ONLY=...] [ON=...]      run some HIP tests on some drivers'
 	@echo 'make bench [ONLY=...] [ON=...]      run the benchmarks'
+	@echo 'make fuzz [ONLY=...] [ARGS=...]     fuzz the readers of code objects and arguments'
 	@echo 'make install PREFIX=folder          install hipcc, the headers and the runtime'
 	@echo 'make dist                           pack that tree as a tarball in target/dist'
 	@echo 'make stage                          build that tree in target/stage'

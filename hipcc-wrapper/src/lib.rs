@@ -29,6 +29,21 @@ pub fn hipconfig() -> ExitCode {
     finish("hipconfig", hipconfig::run())
 }
 
+/// For the fuzzer: whether `words` give a plan. Nothing runs, and only `open` reads a file.
+#[doc(hidden)]
+pub fn can_plan<R: std::io::Read>(
+    words: impl IntoIterator<Item = std::ffi::OsString>,
+    open: impl Fn(&std::path::Path) -> std::io::Result<R>,
+) -> bool {
+    let settings = Settings { prelude_cache: Some("/cache".into()), ..Settings::default() };
+    let installation = &Installation { root: "/rosehip".into() };
+    let places = plan::Places { installation, scratch: "/scratch".as_ref(), current: "/".as_ref() };
+    arguments::expand_with(words, open)
+        .and_then(|words| Request::parse(words, &settings))
+        .and_then(|request| plan::make(&request, &settings, &places))
+        .is_ok()
+}
+
 fn finish(program: &str, result: Result<()>) -> ExitCode {
     match result {
         Ok(()) => ExitCode::SUCCESS,

@@ -8,7 +8,7 @@ mod response_file;
 
 pub use language::Language;
 pub use options::{Scope, is_listed};
-pub use response_file::{expand_response_files, join_words, split_words};
+pub use response_file::{expand_response_files, expand_with, join_words, split_words};
 
 use spirv_passes::MathConfig;
 use std::ffi::{OsStr, OsString};

@@ -12,18 +12,26 @@ const MAX_BYTES: u64 = 64 << 20;
 const MAX_FILES: usize = 10_000;
 
 pub fn expand_response_files(words: impl IntoIterator<Item = OsString>) -> Result<Vec<OsString>> {
-    let mut expansion = Expansion { words: Vec::new(), bytes_left: MAX_BYTES, files: 0 };
+    expand_with(words, |path| std::fs::File::open(path))
+}
+
+pub fn expand_with<R: Read>(
+    words: impl IntoIterator<Item = OsString>,
+    open: impl Fn(&Path) -> std::io::Result<R>,
+) -> Result<Vec<OsString>> {
+    let mut expansion = Expansion { open, words: Vec::new(), bytes_left: MAX_BYTES, files: 0 };
     words.into_iter().try_for_each(|word| expansion.add(word, 0))?;
     Ok(expansion.words)
 }
 
-struct Expansion {
+struct Expansion<F> {
+    open: F,
     words: Vec<OsString>,
     bytes_left: u64,
     files: usize,
 }
 
-impl Expansion {
+impl<R: Read, F: Fn(&Path) -> std::io::Result<R>> Expansion<F> {
     fn add(&mut self, word: OsString, depth: usize) -> Result<()> {
         let Some(name) = word.as_bytes().strip_prefix(b"@") else {
             self.words.push(word);
@@ -45,7 +53,7 @@ impl Expansion {
 
     fn read(&mut self, path: &Path) -> Result<Vec<u8>> {
         let mut bytes = Vec::new();
-        std::fs::File::open(path)
+        (self.open)(path)
             .and_then(|file| file.take(self.bytes_left + 1).read_to_end(&mut bytes))
             .map_err(Error::io("read the response file", path))?;
         self.files += 1;

@@ -18,8 +18,12 @@ pub fn target(driver: Driver, route: Route) -> Target {
 pub const NVIDIA: Driver = Driver::Nvidia { compute_capability: 90 };
 pub const POCL_3: Driver = Driver::Pocl { major_version: 3 };
 
-/// The bundle of a module whose kernel comes first. Variable 0 is mutable and 1 is constant.
 pub fn bundle(module: &Module) -> Vec<u8> {
+    CodeObject::write(module, &record(module), &[40, 1, 2, 3]).unwrap()
+}
+
+/// The record of a module whose kernel comes first. Variable 0 is mutable and 1 is constant.
+pub fn record(module: &Module) -> Record {
     let kernel = &module.functions[0];
     let arguments =
         kernel.parameters.iter().map(|it| it.by_value.unwrap_or(kernel.type_of(it.id).layout()));
@@ -47,7 +51,7 @@ pub fn bundle(module: &Module) -> Vec<u8> {
         ),
         variable("table", Access::Constant, 1..4, vec![]),
     ];
-    CodeObject::write(module, &Record { kernels, variables }, &[40, 1, 2, 3]).unwrap()
+    Record { kernels, variables }
 }
 
 pub fn lower_with(
