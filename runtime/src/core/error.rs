@@ -20,6 +20,11 @@ impl Error {
         Self { code, message: Some(message.to_string().into()) }
     }
 
+    /// For a driver's error: no later call will succeed, and no queued work will run.
+    pub(super) fn is_device_lost(&self) -> bool {
+        self.code == ErrorCode::LaunchFailure
+    }
+
     /// Puts `context` in front of the cause.
     pub fn within(self, context: impl Display) -> Self {
         Self::new(self.code, format_args!("{context}: {self}"))

@@ -66,16 +66,16 @@ impl Device {
                 let lease =
                     self.lease(MemoryKind::Device, self.heap_bytes().max(MIN_BLOCK_BYTES))?;
                 let Lease { address, bytes, .. } = lease;
-                self.runtime.allocations.insert(Allocation::new(
-                    self,
-                    Kind::Internal,
-                    address,
-                    bytes,
-                ));
-                let uploads = self.upload_stream()?;
+                let (uploads, allocations) = (self.upload_stream()?, &self.runtime.allocations);
+                allocations.insert(Allocation::new(self, Kind::Internal, address, bytes));
                 let size = Pattern::new(bytes, 8).expect("8 is a pattern's size");
-                uploads.submit(Command::Fill(Fill::linear(address, Pattern::byte(0), bytes)))?;
-                uploads.submit(Command::Fill(Fill::linear(address, size, 8)))?;
+                let fill = |pattern, bytes| Command::Fill(Fill::linear(address, pattern, bytes));
+                let fills = [fill(Pattern::byte(0), bytes), fill(size, 8)];
+                if let Err(error) = fills.into_iter().try_for_each(|it| uploads.submit(it)) {
+                    allocations.remove(address, |_| true);
+                    self.retire(lease);
+                    return Err(error);
+                }
                 none.insert((lease, uploads.mark()))
             }
         };

@@ -36,6 +36,7 @@ impl Cache {
 
     pub fn load(&self, key: u128) -> Option<Vec<u8>> {
         let mut file = File::open(self.path(key)?).ok()?;
+        file.metadata().ok().filter(|it| it.len() <= self.max_bytes)?;
         let (mut checksum, mut bytes) = ([0; 8], Vec::new());
         file.read_exact(&mut checksum).and_then(|()| file.read_to_end(&mut bytes)).ok()?;
         let _ = file.set_modified(SystemTime::now());

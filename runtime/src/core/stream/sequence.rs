@@ -3,6 +3,8 @@
 //! A step goes straight to the driver unless its kernel is still being built, a build would block
 //! the call, or it waits for a stream that is held in the same way. Then it and all later steps wait
 //! here, on the host, and the stream's worker issues them. So a launch never waits for the compiler.
+//!
+//! A step that the driver refuses waits here too, for another try, where its caller cannot be told.
 
 use super::worker::Worker;
 use crate::abi::ErrorCode;
@@ -15,6 +17,10 @@ use std::collections::VecDeque;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
+
+/// The pause before each doubles, from one millisecond.
+const MAX_RETRIES: u32 = 8;
 
 /// Receives the outcome of the wait for earlier work.
 type HostTask = Box<dyn FnOnce(Result<()>) + Send>;
@@ -43,9 +49,32 @@ pub(super) struct Sequence {
     last_launch: u64,
     /// The latest step that a host function may be holding up.
     last_barrier: u64,
+    /// Since the last step that succeeded.
+    retries: u32,
 }
 
 impl Step {
+    /// A copy for another try, of a step that later work and the freeing of memory rely on.
+    fn spare(&self, was_held: bool) -> Option<Self> {
+        match self {
+            Self::Wait(mark) => Some(Self::Wait(mark.clone())),
+            Self::Signal { mark, timed } => {
+                Some(Self::Signal { mark: mark.clone(), timed: *timed })
+            }
+            Self::Copy(transfer) if was_held => Some(Self::Copy(*transfer)),
+            Self::Fill(fill) if was_held => Some(Self::Fill(*fill)),
+            _ => None,
+        }
+    }
+
+    /// Whoever waits for a mark that will get no fence gets the error instead.
+    fn abandon(self, error: Error) -> Error {
+        if let Self::Signal { mark, .. } = self {
+            let _ = mark.fence().set(Err(error.clone()));
+        }
+        error
+    }
+
     /// The wait that must end before the driver can take this step, if any.
     fn obstacle(&self, device: &'static Device) -> Option<Box<dyn FnOnce() + Send>> {
         match self {
@@ -78,6 +107,7 @@ impl Sequence {
             worker: None,
             last_launch: 0,
             last_barrier: 0,
+            retries: 0,
         }
     }
 
@@ -110,34 +140,55 @@ impl Sequence {
     }
 
     fn issue_or_hold(&mut self, step: Step) -> Result<()> {
-        if !self.is_holding() {
-            match step.obstacle(self.progress.device) {
-                Some(obstacle) => self.resume_after(obstacle)?,
-                None => return self.issue(step),
-            }
+        if self.is_holding() {
+            self.held.push_back(step);
+            return Ok(());
         }
-        self.held.push_back(step);
-        Ok(())
+        self.issue_first(step, false).map(drop)
     }
 
-    fn resume_after(&mut self, obstacle: Box<dyn FnOnce() + Send>) -> Result<()> {
+    /// Takes the stream's earliest step. Says whether it went to the driver, rather than being held.
+    fn issue_first(&mut self, step: Step, was_held: bool) -> Result<bool> {
+        if let Some(obstacle) = step.obstacle(self.progress.device) {
+            return self.hold_first(step, obstacle).map(|()| false);
+        }
+        let spare = step.spare(was_held);
+        let Err(error) = self.issue(step) else {
+            self.retries = 0;
+            return Ok(true);
+        };
+        match spare {
+            Some(step) if self.retries < MAX_RETRIES && !error.is_device_lost() => {
+                tracing::debug!("a command will be tried again: {error}");
+                let pause = Duration::from_millis(1 << self.retries);
+                self.retries += 1;
+                self.hold_first(step, Box::new(move || std::thread::sleep(pause))).map(|()| false)
+            }
+            Some(step) => Err(step.abandon(error)),
+            None => Err(error),
+        }
+    }
+
+    fn hold_first(&mut self, step: Step, obstacle: Box<dyn FnOnce() + Send>) -> Result<()> {
         let stream = self.progress.tail().stream().expect("the caller holds the stream");
-        self.worker()?.post(move || {
-            obstacle();
-            stream.sequence.lock().resume();
-        });
+        match self.worker() {
+            Ok(worker) => worker.post(move || {
+                obstacle();
+                stream.sequence.lock().resume();
+            }),
+            Err(error) => return Err(step.abandon(error)),
+        }
+        self.held.push_front(step);
         Ok(())
     }
 
     fn resume(&mut self) {
         while let Some(step) = self.held.pop_front() {
-            if let Some(obstacle) = step.obstacle(self.progress.device) {
-                self.held.push_front(step);
-                return self.resume_after(obstacle).expect("the worker is running");
-            }
-            let issued = catch_unwind(AssertUnwindSafe(|| self.issue(step)));
-            if let Err(error) = issued.unwrap_or(Err(ErrorCode::Unknown.into())) {
-                self.progress.device.note_failure(error);
+            let issued = catch_unwind(AssertUnwindSafe(|| self.issue_first(step, true)));
+            match issued.unwrap_or(Err(ErrorCode::Unknown.into())) {
+                Ok(true) => {}
+                Ok(false) => return,
+                Err(error) => self.progress.device.note_failure(error),
             }
         }
         self.held.shrink_to_fit();
@@ -186,11 +237,13 @@ impl Sequence {
                 self.queue.wait(mark.fence().wait().as_ref().map_err(Error::clone)?)?;
             }
             // Fences do not cross from one driver to another.
-            Step::Wait(mark) => self.run_on_host(Box::new(move |_| drop(mark.wait())))?,
-            Step::Signal { mark, timed } => {
-                let fence = mark.fence().get_or_init(|| Ok(self.queue.signal(timed)?));
-                fence.as_ref().map_err(Error::clone)?;
+            Step::Wait(mark) => {
+                let device = self.progress.device;
+                self.run_on_host(Box::new(move |_| {
+                    mark.wait().unwrap_or_else(|error| device.note_failure(error));
+                }))?;
             }
+            Step::Signal { mark, timed } => drop(mark.fence().set(Ok(self.queue.signal(timed)?))),
         }
         Ok(())
     }
@@ -201,8 +254,11 @@ impl Sequence {
         let device = self.progress.device;
         device.closed_gates.fetch_add(1, Relaxed);
         self.worker()?.post(move || {
-            let run = AssertUnwindSafe(|| task(earlier_work.wait().map_err(Error::from)));
-            if catch_unwind(run).is_err() {
+            let status = earlier_work.wait().map_err(Error::from);
+            if let Err(error) = &status {
+                device.note_failure(error.clone());
+            }
+            if catch_unwind(AssertUnwindSafe(|| task(status))).is_err() {
                 device
                     .note_failure(Error::new(ErrorCode::LaunchFailure, "a host function panicked"));
             }
@@ -230,6 +286,7 @@ impl Sequence {
         let token = self.progress.tail();
         if let Some(mark) =
             self.last_mark.as_ref().filter(|it| it.token().sequence == token.sequence)
+            && !matches!(mark.fence().get(), Some(Err(_)))
         {
             return mark.clone();
         }

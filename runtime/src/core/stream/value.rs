@@ -48,6 +48,8 @@ impl Word {
         };
         let (side, copy) = (device.upload_stream()?, device.lease(MemoryKind::Host, self.bytes)?);
         side.push(Step::Copy(Transfer::linear(copy.address, self.address, self.bytes)))?;
-        side.mark().wait().map(|()| load(copy.address))
+        let value = side.mark().wait().map(|()| load(copy.address));
+        side.keep(copy);
+        value
     }
 }

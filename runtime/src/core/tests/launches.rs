@@ -117,3 +117,14 @@ fn launches_cost_a_barrier_only_where_a_peer_has_advanced() {
     // One fence in the null stream, and one wait for it.
     assert_eq!(rig.simulator.edit(|state| state.barriers), 2);
 }
+
+#[test]
+fn of_ten_thousand_kernels_only_those_that_are_launched_are_built() {
+    let rig = Rig::new(1, MIB);
+    let (kernels, stream) = (rig.kernels(10_000), rig.stream());
+    for index in [9_999, 0, 9_999] {
+        stream.submit(rig.launch(&kernels[index], 1, index as u64)).unwrap();
+    }
+    assert_eq!(rig.run_until_logged(3), [9_999, 0, 9_999]);
+    assert_eq!(rig.simulator.edit(|state| state.builds), 2);
+}
