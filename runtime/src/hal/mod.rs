@@ -192,6 +192,11 @@ pub trait Queue: Send {
     /// Holds later commands, and no other queue, until the host opens the gate.
     fn hold(&mut self) -> Result<Box<dyn Gate>>;
 
+    /// From now on, the program may put commands of its own between ours.
+    fn expose(&mut self) -> Result<()> {
+        Ok(())
+    }
+
     fn native_handles(&self) -> NativeHandles;
 }
 

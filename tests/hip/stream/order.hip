@@ -157,6 +157,51 @@ TEST(a_wait_takes_the_record_of_its_own_time) {
   EXPECT_ERROR(hipErrorNotReady, hipEventQuery(event));
 }
 
+// The runtime makes a rhythm cheaper, so each round repeats the last but for its second half.
+TEST(a_wait_holds_whatever_comes_next_however_regular_the_work) {
+  int *digits = pinned_zeros<int>(2), *spare = device_zeros<int>(1);
+  Stream leader, other, follower;
+  Event end(hipEventDisableTiming);
+  for (int round = 0; round < 12; ++round) {
+    digits[0] = digits[1] = 0;
+    append<<<1, 1, 0, follower>>>(spare, 0);
+    follow(other, follower);
+    append<<<1, 1, 0, follower>>>(spare, 0);
+    Gate gate(leader);
+    append<<<1, 1, 0, leader>>>(digits, 1);
+    follow(follower, leader);
+    if (round % 2) {
+      append<<<1, 1, 0, other>>>(digits + 1, 0);
+      follow(follower, other);
+    }
+    const int expected[] = {12, 0, 0, 13, 1, 1};
+    switch (round / 2) {
+    case 0:
+      append<<<1, 1, 0, follower>>>(digits, 2);
+      break;
+    case 1:
+      OK(hipMemsetAsync(digits, 0, sizeof(int), follower));
+      break;
+    case 2:
+      OK(hipMemcpyAsync(digits, spare, sizeof(int), hipMemcpyDeviceToHost, follower));
+      break;
+    case 3:
+      OK(hipLaunchHostFunc(follower, append_on_host<3>, digits));
+      break;
+    case 4:
+      OK(hipEventRecord(end, follower));
+      EXPECT_ERROR(hipErrorNotReady, hipEventQuery(end));
+    }
+    std::thread opener([&] { usleep(2000), gate.open(); });
+    OK(hipStreamSynchronize(follower));
+    int seen = peek(digits);
+    opener.join();
+    OK(hipDeviceSynchronize());
+    EXPECT(seen == expected[round / 2] && *digits == seen);
+  }
+  OK(hipFree(spare));
+}
+
 TEST(waiting_for_an_event_ignores_later_work) {
   int *digits = pinned_zeros<int>(1);
   Stream stream;

@@ -173,6 +173,10 @@ impl Queue for TracedQueue {
         Ok(Box::new(TracedGate { inner, timeline, reached: self.reached.clone(), time }))
     }
 
+    fn expose(&mut self) -> Result<()> {
+        self.inner.expose()
+    }
+
     fn native_handles(&self) -> NativeHandles {
         self.inner.native_handles()
     }

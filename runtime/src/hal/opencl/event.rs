@@ -20,7 +20,14 @@ impl Event {
         let mut event = Handle::NULL;
         enqueue(&mut event)?;
         // SAFETY: the caller's contract.
-        Ok(Arc::new(Self(unsafe { Owned::new(event, calls().clReleaseEvent) })))
+        Ok(unsafe { Self::new(event) })
+    }
+
+    /// # Safety
+    /// The caller hands over its reference to the event.
+    pub unsafe fn new(event: Handle) -> Arc<Self> {
+        // SAFETY: the caller's contract.
+        Arc::new(Self(unsafe { Owned::new(event, calls().clReleaseEvent) }))
     }
 
     pub fn handle(&self) -> &Handle {

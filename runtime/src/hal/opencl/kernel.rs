@@ -194,11 +194,13 @@ impl Entry {
     ///
     /// # Safety
     /// As [`hal::Queue::launch`]. `event` is null or receives the launch's event.
+    #[inline]
     pub unsafe fn launch(
         &mut self,
         queue: Handle,
         arguments: &[Argument<'_>],
         [groups, group_size]: [[usize; 3]; 2],
+        after: Option<&Handle>,
         event: *mut Handle,
     ) -> Result<()> {
         let kernel = self.raw.handle;
@@ -224,9 +226,20 @@ impl Entry {
         }
         let items: [usize; 3] = std::array::from_fn(|axis| groups[axis] * group_size[axis]);
         let (items, sizes) = (items.as_ptr(), group_size.as_ptr());
+        let (count, list) = after.map_or((0, null()), |it| (1, it));
         // SAFETY: both arrays have three sizes, and the caller vouches for the rest.
         unsafe {
-            call!(clEnqueueNDRangeKernel(queue, kernel, 3, null(), items, sizes, 0, null(), event))
+            call!(clEnqueueNDRangeKernel(
+                queue,
+                kernel,
+                3,
+                null(),
+                items,
+                sizes,
+                count,
+                list,
+                event
+            ))
         }
     }
 }

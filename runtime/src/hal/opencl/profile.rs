@@ -1,6 +1,5 @@
 //! Times from the events of a profiling queue.
 
-use super::calls::call;
 use super::event::Event;
 use super::queue::Queue;
 use crate::hal::{Argument, Kernel, ProfiledQueue, Result, Timer, Times};
@@ -8,7 +7,6 @@ use opencl3::event::{
     CL_PROFILING_COMMAND_END, CL_PROFILING_COMMAND_QUEUED, CL_PROFILING_COMMAND_START,
 };
 use spirv_passes::Dispatch;
-use std::ptr::null;
 use std::sync::Arc;
 
 impl ProfiledQueue for Queue {
@@ -25,11 +23,7 @@ impl ProfiledQueue for Queue {
     }
 
     fn timed_marker(&mut self) -> Result<Box<dyn Timer>> {
-        let queue = self.raw.handle;
-        // SAFETY: the call writes the marker's event.
-        let event = unsafe {
-            Event::of(|event| call!(clEnqueueMarkerWithWaitList(queue, 0, null(), event)))
-        }?;
+        let event = self.marker()?;
         self.flush()?;
         Ok(Box::new(event))
     }

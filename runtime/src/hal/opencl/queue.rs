@@ -1,4 +1,7 @@
 //! An in-order command queue.
+//!
+//! A barrier or a marker costs a driver about as much as a launch. So a launch carries the wait
+//! before it, and gives the event for the fence behind it where one is expected.
 
 use super::calls::{Handle, Owned, call};
 use super::clock::Stamp;
@@ -13,17 +16,59 @@ use std::ptr::{null, null_mut};
 use std::sync::Arc;
 
 pub struct Queue {
-    pub raw: Owned,
+    raw: Owned,
+    /// A wait that the driver has not been told of.
+    deferred: Option<Arc<Event>>,
+    last: Last,
+    rhythm: Rhythm,
+    is_exposed: bool,
     /// The last event that the queue was made to wait for, until it is seen complete.
     awaited: Option<Arc<Event>>,
     memory: Arc<Memory>,
     context: Arc<Context>,
 }
 
+/// What the queue was last asked for.
+enum Last {
+    Launch(Option<Arc<Event>>),
+    Other,
+}
+
+/// Expects as many launches before the next fence as came before the last one.
+#[derive(Default)]
+struct Rhythm {
+    launches: u64,
+    period: u64,
+}
+
+impl Rhythm {
+    /// Says whether a fence is expected behind this launch.
+    fn note_launch(&mut self) -> bool {
+        self.launches += 1;
+        self.launches == self.period
+    }
+
+    fn note_fence(&mut self, is_behind_launch: bool) {
+        let launches = std::mem::take(&mut self.launches);
+        if launches > 0 {
+            self.period = if is_behind_launch { launches } else { 0 };
+        }
+    }
+}
+
 impl Queue {
     pub fn new(context: Arc<Context>, memory: Arc<Memory>, profiling: bool) -> Result<Self> {
         let raw = context.create_queue(profiling)?;
-        Ok(Self { raw, awaited: None, memory, context })
+        Ok(Self {
+            raw,
+            deferred: None,
+            last: Last::Other,
+            rhythm: Rhythm::default(),
+            is_exposed: false,
+            awaited: None,
+            memory,
+            context,
+        })
     }
 
     pub fn flush(&self) -> Result<()> {
@@ -56,23 +101,65 @@ impl Queue {
         let kernel: &Kernel = (kernel as &dyn Any).downcast_ref().expect("an OpenCL kernel");
         let sizes =
             [dispatch.groups.map(|it| it as usize), dispatch.group_size.map(|it| it as usize)];
+        let after = self.deferred.as_deref().map(Event::handle);
         let mut entry = kernel.entry.lock();
         // A CPU reaches every address, and PoCL would walk the whole list at each launch.
         if !self.context.adapter.caps.pageable_access {
             self.memory.expose_to(&mut entry)?;
         }
         // SAFETY: the caller's contract.
-        unsafe { entry.launch(self.raw.handle, arguments, sizes, event) }?;
+        unsafe { entry.launch(self.raw.handle, arguments, sizes, after, event) }?;
         drop(entry);
+        self.last = Last::Launch(None);
+        self.note_deferred_issued();
         self.start_launch()
     }
 
-    fn wait_for(&mut self, event: &Arc<Event>) -> Result<()> {
-        // SAFETY: the list has one live event of this context.
-        unsafe {
-            call!(clEnqueueBarrierWithWaitList(self.raw.handle, 1, event.handle(), null_mut()))
-        }?;
-        self.awaited = Some(event.clone());
+    #[inline]
+    fn note_deferred_issued(&mut self) {
+        if self.deferred.is_some() {
+            self.awaited = self.deferred.take();
+        }
+    }
+
+    /// The driver's queue, with all that was asked for in it, for a command that is not a launch.
+    fn settled(&mut self) -> Result<Handle> {
+        if let Some(event) = &self.deferred {
+            // SAFETY: the list has one live event of this context.
+            unsafe {
+                call!(clEnqueueBarrierWithWaitList(self.raw.handle, 1, event.handle(), null_mut()))
+            }?;
+            self.note_deferred_issued();
+        }
+        self.last = Last::Other;
+        Ok(self.raw.handle)
+    }
+
+    pub fn marker(&mut self) -> Result<Arc<Event>> {
+        let queue = self.settled()?;
+        // SAFETY: the call writes the marker's event.
+        unsafe { Event::of(|event| call!(clEnqueueMarkerWithWaitList(queue, 0, null(), event))) }
+    }
+
+    /// `None` where markers have the time.
+    fn stamp(&mut self) -> Result<Option<Stamp>> {
+        let queue = self.settled()?;
+        match &*self.memory {
+            Memory::Buffers(buffers, slots) if self.context.adapter.is_nvidia() => {
+                Stamp::enqueue(slots, buffers, queue).map(Some)
+            }
+            _ => Ok(None),
+        }
+    }
+
+    fn wait_now(&mut self, event: &Arc<Event>) -> Result<()> {
+        self.wait_later(event)?;
+        self.settled().map(drop).inspect_err(|_| self.deferred = None)
+    }
+
+    fn wait_later(&mut self, event: &Arc<Event>) -> Result<()> {
+        self.settled()?;
+        self.deferred = Some(event.clone());
         Ok(())
     }
 }
@@ -84,8 +171,16 @@ impl hal::Queue for Queue {
         arguments: &[Argument<'_>],
         dispatch: &Dispatch,
     ) -> Result<()> {
+        let wants_event = self.rhythm.note_launch() && !self.is_exposed;
+        let mut event = Handle::NULL;
+        let out = if wants_event { &raw mut event } else { null_mut() };
         // SAFETY: the caller's contract.
-        unsafe { self.launch_kernel(kernel, arguments, dispatch, null_mut()) }
+        unsafe { self.launch_kernel(kernel, arguments, dispatch, out) }?;
+        if wants_event {
+            // SAFETY: the launch has written a new event.
+            self.last = Last::Launch(Some(unsafe { Event::new(event) }));
+        }
+        Ok(())
     }
 
     unsafe fn copy(&mut self, to: Address, from: Address, bytes: u64) -> Result<()> {
@@ -101,47 +196,49 @@ impl hal::Queue for Queue {
     }
 
     unsafe fn copy_rows(&mut self, to: Pitched, from: Pitched, extent: Extent) -> Result<()> {
+        let queue = self.settled()?;
         // SAFETY: the caller's contract.
-        unsafe { self.memory.copy(self.raw.handle, to, from, extent) }?;
+        unsafe { self.memory.copy(queue, to, from, extent) }?;
         self.flush()
     }
 
     unsafe fn fill_rows(&mut self, to: Pitched, pattern: Pattern, extent: Extent) -> Result<()> {
+        let queue = self.settled()?;
         // SAFETY: the caller's contract.
-        unsafe { self.memory.fill(self.raw.handle, to, pattern, extent) }?;
+        unsafe { self.memory.fill(queue, to, pattern, extent) }?;
         self.start_launch()
     }
 
     fn signal(&mut self, timed: bool) -> Result<Arc<dyn hal::Fence>> {
-        let (queue, adapter) = (self.raw.handle, &self.context.adapter);
-        let stamp = match &*self.memory {
-            Memory::Buffers(buffers, slots) if timed && adapter.is_nvidia() => {
-                Some(Stamp::enqueue(slots, buffers, queue)?)
-            }
-            _ => None,
-        };
-        let event = match &stamp {
-            Some(stamp) => stamp.event.clone(),
-            // SAFETY: the call writes the marker's event.
-            None => unsafe {
-                Event::of(|event| call!(clEnqueueMarkerWithWaitList(queue, 0, null(), event)))
-            }?,
+        // A launch may have ended long before the time that is asked for.
+        self.rhythm.note_fence(!timed && matches!(self.last, Last::Launch(_)));
+        let last = std::mem::replace(&mut self.last, Last::Other);
+        let stamp = if timed { self.stamp()? } else { None };
+        let event = match (&stamp, last) {
+            (Some(stamp), _) => stamp.event.clone(),
+            (None, Last::Launch(Some(event))) if !timed => event,
+            _ => self.marker()?,
         };
         // OpenCL requires this before another queue waits for the event.
         self.flush()?;
-        let waits_by_callback = adapter.caps.target.driver == Driver::IntelCpu;
+        let waits_by_callback = self.context.adapter.caps.target.driver == Driver::IntelCpu;
         Ok(Arc::new(Fence { event, stamp, waits_by_callback }))
     }
 
     fn wait(&mut self, fence: &Arc<dyn hal::Fence>) -> Result<()> {
         let fence: &Fence = (&**fence as &dyn Any).downcast_ref().expect("an OpenCL fence");
-        self.wait_for(&fence.event)
+        if self.is_exposed { self.wait_now(&fence.event) } else { self.wait_later(&fence.event) }
     }
 
     fn hold(&mut self) -> Result<Box<dyn hal::Gate>> {
         let gate = Gate::new(&self.context.raw)?;
-        self.wait_for(&gate.0)?;
+        self.wait_now(&gate.0)?;
         Ok(Box::new(gate))
+    }
+
+    fn expose(&mut self) -> Result<()> {
+        self.is_exposed = true;
+        self.settled().map(drop)
     }
 
     fn native_handles(&self) -> NativeHandles {

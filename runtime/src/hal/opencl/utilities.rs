@@ -115,5 +115,5 @@ unsafe fn run<const COUNT: usize>(
     let group_size = if items == 1 { 1 } else { GROUP_SIZE };
     let groups = (items as usize).div_ceil(group_size).min(MAX_GROUPS);
     // SAFETY: the caller's contract.
-    unsafe { entry.launch(queue, &arguments, [[groups, 1, 1], [group_size, 1, 1]], event) }
+    unsafe { entry.launch(queue, &arguments, [[groups, 1, 1], [group_size, 1, 1]], None, event) }
 }
