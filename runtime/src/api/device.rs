@@ -25,6 +25,7 @@ pub fn set_device_flags(device: &Device, flags: u32) -> Result<()> {
 
 pub fn reset_device(device: &'static Device) -> Result<()> {
     super::STREAMS.remove_where(|it| it.device == device).iter().for_each(Stream::destroy);
+    super::forget_recent();
     super::EVENTS.remove_where(|it| it.device == device);
     super::forget_arrays(device);
     super::forget_textures(device);

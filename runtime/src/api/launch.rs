@@ -1,10 +1,12 @@
 //! Launches of registered kernels.
 
+use super::boundary::{guard, start_logging};
 use super::prelude::*;
-use super::registered_function;
+use super::with_recent;
 use crate::core::program::{Function, Launch};
 use spirv_passes::Shape;
 use std::cell::Cell;
+use std::ops::Range;
 
 /// What `<<<...>>>` names.
 #[derive(Clone, Copy)]
@@ -15,13 +17,20 @@ struct Configuration {
     stream: hipStream_t,
 }
 
+impl Configuration {
+    const NONE: Self = {
+        let none = dim3 { x: 0, y: 0, z: 0 };
+        Self { grid: none, block: none, shared_bytes: 0, stream: hipStream_t::NULL }
+    };
+}
+
 /// A launch's arguments may launch kernels themselves, this deep.
 const MAX_NESTING: usize = 16;
 
 thread_local! {
     /// It has no destructor, so static destructors can still use it.
-    static CONFIGURATIONS: (Cell<usize>, [Cell<Option<Configuration>>; MAX_NESTING]) =
-        const { (Cell::new(0), [const { Cell::new(None) }; MAX_NESTING]) };
+    static CONFIGURATIONS: (Cell<usize>, [Cell<Configuration>; MAX_NESTING]) =
+        const { (Cell::new(0), [const { Cell::new(Configuration::NONE) }; MAX_NESTING]) };
 }
 
 pub fn shape(grid: dim3, block: dim3, shared_bytes: usize, cooperative: bool) -> Shape {
@@ -48,12 +57,15 @@ pub fn prepare_launch(
         let (buffer, bytes) = packed_arguments(extra)?;
         return Launch::with_packed_arguments(function, device, shape, buffer.slice(bytes)?);
     }
-    Launch::new(function, device, shape, |ranges, block| {
-        for (range, &argument) in ranges.iter().zip(arguments.slice(ranges.len())?) {
-            block[range.clone()].copy_from_slice(In(argument).slice(range.len())?);
-        }
-        Ok(())
-    })
+    Launch::new(function, device, shape, |ranges, block| gather(arguments, ranges, block))
+}
+
+#[inline]
+fn gather(arguments: In<*const u8>, ranges: &[Range<usize>], block: &mut [u8]) -> Result<()> {
+    for (range, &argument) in ranges.iter().zip(arguments.slice(ranges.len())?) {
+        block[range.clone()].copy_from_slice(In(argument).slice(range.len())?);
+    }
+    Ok(())
 }
 
 fn packed_arguments(mut list: In<usize>) -> Result<(In<u8>, usize)> {
@@ -77,44 +89,62 @@ pub fn launch_registered(
     arguments: In<*const u8>,
     on: hipStream_t,
 ) -> Result<()> {
-    let (function, stream) = (registered_function(stub)?, stream(on)?);
-    let launch = prepare_launch(function, stream.device, shape, arguments, In(std::ptr::null()))?;
-    stream.submit(Command::Launch(launch))
+    with_recent(|recent| {
+        let stream = recent.streams.get(on)?;
+        let fill = |ranges: &[_], block: &mut [u8]| gather(arguments, ranges, block);
+        stream.submit_launch(recent.launches.get(stub, stream.device, shape, fill)?)
+    })
+}
+
+/// Every `<<<...>>>` makes this call and the next, so they skip what other entry points do until
+/// they fail.
+pub extern "C" fn __hipPushCallConfiguration(
+    grid: dim3,
+    block: dim3,
+    shared_bytes: usize,
+    stream: hipStream_t,
+) -> hipError_t {
+    let pushed = CONFIGURATIONS.with(|(depth, stack)| {
+        stack.get(depth.get())?.set(Configuration { grid, block, shared_bytes, stream });
+        depth.set(depth.get() + 1);
+        Some(hipError_t::Success)
+    });
+    pushed.unwrap_or_else(|| refuse("__hipPushCallConfiguration", ErrorCode::InvalidConfiguration))
+}
+
+pub unsafe extern "C" fn __hipPopCallConfiguration(
+    grid: Out<dim3>,
+    block: Out<dim3>,
+    shared_bytes: Out<usize>,
+    stream: Out<hipStream_t>,
+) -> hipError_t {
+    const NAME: &str = "__hipPopCallConfiguration";
+    let popped = CONFIGURATIONS.with(|(depth, stack)| {
+        depth.set(depth.get().checked_sub(1)?);
+        stack.get(depth.get()).map(Cell::get)
+    });
+    let Some(popped) = popped else {
+        // A kernel's stub launches whatever comes back, so an empty grid must make that fail too.
+        grid.write_optional(dim3::default());
+        return refuse(NAME, ErrorCode::MissingConfiguration);
+    };
+    if grid.is_null() || block.is_null() || shared_bytes.is_null() || stream.is_null() {
+        return refuse(NAME, ErrorCode::InvalidValue);
+    }
+    grid.write_optional(popped.grid);
+    block.write_optional(popped.block);
+    shared_bytes.write_optional(popped.shared_bytes);
+    stream.write_optional(popped.stream);
+    hipError_t::Success
+}
+
+#[cold]
+fn refuse(name: &'static str, code: ErrorCode) -> hipError_t {
+    start_logging();
+    guard(name, || Err(code.into()))
 }
 
 entry_points!(
-    fn __hipPushCallConfiguration(
-        grid: dim3,
-        block: dim3,
-        shared_bytes: usize,
-        stream: hipStream_t,
-    ) {
-        CONFIGURATIONS.with(|(depth, stack)| {
-            let slot = stack.get(depth.get()).ok_or(ErrorCode::InvalidConfiguration)?;
-            slot.set(Some(Configuration { grid, block, shared_bytes, stream }));
-            depth.set(depth.get() + 1);
-            Ok(())
-        })
-    }
-
-    fn __hipPopCallConfiguration(
-        grid: Out<dim3>,
-        block: Out<dim3>,
-        shared_bytes: Out<usize>,
-        stream: Out<hipStream_t>,
-    ) {
-        let popped = CONFIGURATIONS.with(|(depth, stack)| {
-            depth.set(depth.get().checked_sub(1)?);
-            stack[depth.get()].take()
-        });
-        // A kernel's stub launches whatever comes back, so an empty grid must make that fail too.
-        grid.write(popped.map_or_else(dim3::default, |it| it.grid))?;
-        let popped = popped.ok_or(ErrorCode::MissingConfiguration)?;
-        block.write(popped.block)?;
-        shared_bytes.write(popped.shared_bytes)?;
-        stream.write(popped.stream)
-    }
-
     fn hipLaunchKernel(
         stub: *const c_void,
         grid: dim3,

@@ -119,6 +119,7 @@ pub extern "C" fn __hipUnregisterFatBinary(handle: usize) {
     for symbols in [&KERNELS, &VARIABLES] {
         symbols.write().retain(|_, symbol| !Arc::ptr_eq(&symbol.binary, &binary));
     }
+    super::forget_recent();
     // In a forked child the driver's objects must not be touched.
     if started_runtime().is_none() && binary.module.get().is_some() {
         std::mem::forget(binary);

@@ -94,6 +94,7 @@ entry_points!(
         let is_default = matches!(handle, hipStream_t::NULL | hipStreamLegacy | hipStreamPerThread);
         ensure(!is_default, ErrorCode::InvalidHandle)?;
         STREAMS.remove(handle).ok_or(ErrorCode::ContextIsDestroyed)?.destroy();
+        super::forget_recent();
         Ok(())
     }
 
@@ -115,7 +116,7 @@ entry_points!(
     }
 
     fn hipStreamSynchronize(handle: hipStream_t) {
-        stream(handle)?.synchronize()
+        super::with_recent(|recent| recent.streams.get(handle)?.synchronize())
     }
 
     fn hipStreamWaitEvent(handle: hipStream_t, event: hipEvent_t, flags: u32) {

@@ -247,6 +247,9 @@ impl Stream {
 
     /// A wait for a captured event draws the stream into that capture. Says whether it did.
     pub(super) fn join_capture(self: &Arc<Self>, event: &Event) -> Result<bool> {
+        if self.device.runtime.captures.count.load(Acquire) == 0 {
+            return Ok(false);
+        }
         let Record::Captured(point) = event.record() else { return Ok(false) };
         let session = point.session.clone();
         let mut members = session.members.lock();

@@ -88,6 +88,39 @@ TEST(a_bad_launch_gets_an_error_and_runs_nothing) {
   EXPECT(download(digits, 128) == std::vector<int>(128));
 }
 
+__global__ void count_up(int *total, int amount) { atomicAdd(total, amount); }
+
+TEST(each_launch_of_a_kernel_has_its_own_shape_arguments_and_checks) {
+  int *total = device_zeros<int>(1), expected = 0;
+  Stream streams[20];
+  for (int i = 0; i < 60; ++i) {
+    int blocks = 1 + i / 7, threads = 1 + i / 30, amount = i / 3;
+    count_up<<<blocks, threads, 0, streams[i % 20]>>>(total, amount);
+    expected += blocks * threads * amount;
+    for (int again = 0; again < i % 3; ++again) {
+      count_up<<<blocks, 1025, 0, streams[i % 20]>>>(total, 1000);
+      EXPECT(hipGetLastError() != hipSuccess);
+    }
+  }
+  OK(hipDeviceSynchronize());
+  EXPECT(download(total, 1)[0] == expected);
+  OK(hipFree(total));
+}
+
+#ifndef __NVCC__ // CUDA follows a stale handle.
+TEST(a_stream_that_another_thread_destroyed_takes_no_launch) {
+  int *digits = pinned_zeros<int>(1);
+  hipStream_t stream;
+  OK(hipStreamCreate(&stream));
+  append<<<1, 1, 0, stream>>>(digits, 1);
+  std::thread([&] { OK(hipStreamDestroy(stream)); }).join();
+  append<<<1, 1, 0, stream>>>(digits, 2);
+  EXPECT(hipGetLastError() != hipSuccess);
+  OK(hipDeviceSynchronize());
+  EXPECT(*digits == 1);
+}
+#endif
+
 TEST(suggested_and_largest_blocks_launch) {
   hipDeviceProp_t found = properties();
   int grid, block, per_unit;

@@ -29,23 +29,51 @@ impl Launch {
         shape: Shape,
         fill: impl FnOnce(&[Range<usize>], &mut [u8]) -> Result<()>,
     ) -> Result<Self> {
-        let fits = |sizes: [u32; 3], limits: [u32; 3]| {
-            (0..3).all(|axis| (1..=limits[axis]).contains(&sizes[axis]))
-        };
-        let is_valid = fits(shape.grid, MAX_GRID)
-            && fits(shape.block, device.max_block_size())
-            && shape.block.iter().product::<u32>() <= device.max_block_threads();
-        ensure(is_valid, ErrorCode::InvalidConfiguration)?;
+        check_shape(device, &shape)?;
         let mut program = function.program(device)?;
         check_resources(&program, &shape)?;
         if program.needs_last_shared_bytes(shape.dynamic_shared_bytes) {
             program = function
                 .program_with(device, Variant { fills_shared: true, ..program.recipe.variant })?;
         }
-        let mut arguments: ArgumentBlock = smallvec![0; program.interface.block_bytes as usize];
-        let host_bytes = program.arguments.last().map_or(0, |last| last.end);
-        fill(&program.arguments, &mut arguments[..host_bytes])?;
-        Ok(Self { function, program, shape, arguments })
+        let arguments = smallvec![0; program.interface.block_bytes as usize];
+        let mut launch = Self { function, program, shape, arguments };
+        launch.fill(fill)?;
+        Ok(launch)
+    }
+
+    /// Whether [`Self::new`] would choose the same program for such a launch.
+    #[inline]
+    pub fn can_become(&self, device: &Device, shape: &Shape) -> bool {
+        let (program, recipe) = (&self.program, &self.program.recipe);
+        let shared_bytes = shape.dynamic_shared_bytes;
+        recipe.device == device
+            && recipe.stack_bytes == device.stack_bytes()
+            && (shared_bytes == self.shape.dynamic_shared_bytes
+                || program.needs_last_shared_bytes(shared_bytes) == recipe.variant.fills_shared)
+            && (!recipe.variant.constants_by_value
+                || self.function.wants_constants_by_value(device))
+    }
+
+    /// The same as [`Self::new`], once [`Self::can_become`] has agreed.
+    #[inline]
+    pub fn reuse(
+        &mut self,
+        shape: Shape,
+        fill: impl FnOnce(&[Range<usize>], &mut [u8]) -> Result<()>,
+    ) -> Result<()> {
+        if shape != self.shape {
+            check_shape(self.device(), &shape)?;
+            check_resources(&self.program, &shape)?;
+            self.shape = shape;
+        }
+        self.fill(fill)
+    }
+
+    #[inline]
+    fn fill(&mut self, fill: impl FnOnce(&[Range<usize>], &mut [u8]) -> Result<()>) -> Result<()> {
+        let host_bytes = self.program.arguments.last().map_or(0, |last| last.end);
+        fill(&self.program.arguments, &mut self.arguments[..host_bytes])
     }
 
     /// Takes the arguments as the host lays them out in a struct.
@@ -84,7 +112,16 @@ impl Launch {
     }
 }
 
-#[inline]
+fn check_shape(device: &Device, shape: &Shape) -> Result<()> {
+    let fits = |sizes: [u32; 3], limits: [u32; 3]| {
+        (0..3).all(|axis| (1..=limits[axis]).contains(&sizes[axis]))
+    };
+    let is_valid = fits(shape.grid, MAX_GRID)
+        && fits(shape.block, device.max_block_size())
+        && shape.block.iter().product::<u32>() <= device.max_block_threads();
+    ensure(is_valid, ErrorCode::InvalidConfiguration)
+}
+
 fn check_resources(program: &Arc<Program>, shape: &Shape) -> Result<()> {
     let refuse = |code, cause: String| Err(program.recipe.blame(Error::new(code, cause)));
     let (device, interface) = (program.device(), &program.interface);

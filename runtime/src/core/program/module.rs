@@ -147,11 +147,15 @@ impl Function {
     /// Lowers the kernel at the first call, and starts its build.
     #[inline]
     pub fn program(&self, device: &'static Device) -> Result<Arc<Program>> {
+        let constants_by_value = self.wants_constants_by_value(device);
+        self.program_with(device, Variant { constants_by_value, fills_shared: false })
+    }
+
+    #[inline]
+    pub(super) fn wants_constants_by_value(&self, device: &Device) -> bool {
         let instance = self.module.instance(device);
         let is_known = |it: &Arc<Variables>| it.constants.as_ref().is_some_and(|it| it.is_known());
-        let by_value =
-            instance.has_constants_for_arguments && instance.variables.get().is_none_or(is_known);
-        self.program_with(device, Variant { constants_by_value: by_value, fills_shared: false })
+        instance.has_constants_for_arguments && instance.variables.get().is_none_or(is_known)
     }
 
     #[inline]

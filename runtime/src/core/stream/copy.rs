@@ -3,17 +3,12 @@
 use super::Stream;
 use super::sequence::Step;
 use crate::abi::ErrorCode;
-use crate::core::memory::{Lease, Place};
+use crate::core::memory::Place;
 use crate::core::program::Constants;
 use crate::core::{Fill, Mark, Result, Transfer};
-use crate::hal::{Extent, MemoryKind, Pitched};
-use std::collections::VecDeque;
+use crate::hal::{Extent, Pitched};
 use std::sync::Arc;
 
-/// Pageable memory passes through pinned pieces of this size, so that the host's copy of one
-/// overlaps the device's copy of another.
-const PIECE_BYTES: u64 = 2 << 20;
-const PIECES_IN_FLIGHT: usize = 3;
 /// On a CPU a row is a command of its own, and past this a host function is quicker.
 const MAX_ROW_COMMANDS: u64 = 16;
 
@@ -27,9 +22,9 @@ pub enum Completion {
 
 /// One side of a copy.
 #[derive(Clone, Copy)]
-struct Side {
-    at: Pitched,
-    place: Place,
+pub(super) struct Side {
+    pub at: Pitched,
+    pub place: Place,
 }
 
 impl Stream {
@@ -105,60 +100,8 @@ impl Stream {
         Ok(allocation.place())
     }
 
-    fn stage(&self, extent: Extent) -> Result<(Lease, Side)> {
-        let lease = self.device.lease(MemoryKind::Host, extent.bytes())?;
-        let side =
-            Side { at: Pitched::dense(lease.address, extent), place: Place::Pinned(self.device) };
-        Ok((lease, side))
-    }
-
-    /// Reads the source now. Only where it may wait does it bound the pinned memory that it takes.
-    fn upload(&self, to: Side, from: Side, extent: Extent, may_wait: bool) -> Result<()> {
-        let mut in_flight = VecDeque::<Mark>::new();
-        for (to, from, extent) in pieces(to, from, extent) {
-            if may_wait && in_flight.len() == PIECES_IN_FLIGHT {
-                in_flight.pop_front().iter().try_for_each(Mark::wait)?;
-            }
-            self.release_kept();
-            let (lease, staged) = self.stage(extent)?;
-            // SAFETY: the source is the caller's mapped memory, and the lease is pinned and ours.
-            unsafe { Transfer { to: staged.at, from: from.at, extent }.run_on_host() };
-            let routed = self.route(to, staged, extent);
-            in_flight.push_back(self.keep(lease));
-            routed?;
-        }
-        Ok(())
-    }
-
-    fn download(&self, to: Side, from: Side, extent: Extent) -> Result<()> {
-        let mut in_flight = VecDeque::new();
-        let mut pieces = pieces(to, from, extent);
-        let mut pump = || loop {
-            for (to, from, extent) in pieces.by_ref().take(PIECES_IN_FLIGHT - in_flight.len()) {
-                let (lease, staged) = self.stage(extent)?;
-                let routed = self.route(staged, from, extent);
-                in_flight.push_back((
-                    self.mark(),
-                    lease,
-                    Transfer { to: to.at, from: staged.at, extent },
-                ));
-                routed?;
-            }
-            let Some((mark, _, last_leg)) = in_flight.front() else { return Ok(()) };
-            mark.wait()?;
-            // SAFETY: the destination is the caller's mapped memory, and the lease has been filled.
-            unsafe { last_leg.run_on_host() };
-            in_flight.pop_front();
-        };
-        let outcome = pump();
-        if !in_flight.is_empty() {
-            self.keep(in_flight);
-        }
-        outcome
-    }
-
     /// Queues the copy, through pinned memory where the driver cannot do it in one step.
-    fn route(&self, to: Side, from: Side, extent: Extent) -> Result<()> {
+    pub(super) fn route(&self, to: Side, from: Side, extent: Extent) -> Result<()> {
         let transfer = Transfer { to: to.at, from: from.at, extent };
         let end = |side: Side| side.at.address + side.at.span(extent);
         let overlaps = to.at.address < end(from) && from.at.address < end(to);
@@ -222,16 +165,4 @@ impl Stream {
             Some(_) => self.device.wait_for([self.mark()]),
         }
     }
-}
-
-/// A box with gaps stays whole.
-fn pieces(to: Side, from: Side, extent: Extent) -> impl Iterator<Item = (Side, Side, Extent)> {
-    let step = if extent.is_linear() { PIECE_BYTES } else { extent.width };
-    (0..extent.width).step_by(step as usize).map(move |offset| {
-        let advanced = |side: Side| Side {
-            at: Pitched { address: side.at.address + offset, ..side.at },
-            ..side
-        };
-        (advanced(to), advanced(from), Extent { width: step.min(extent.width - offset), ..extent })
-    })
 }

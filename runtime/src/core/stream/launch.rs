@@ -7,7 +7,7 @@ use crate::core::memory::Lease;
 use crate::core::program::Launch;
 use crate::core::{Error, Fill, Result};
 use crate::hal::{Address, MemoryKind, Pattern};
-use spirv_passes::{Hidden, Slot};
+use spirv_passes::{Dispatch, Hidden, Slot};
 use std::sync::atomic::Ordering::Relaxed;
 
 /// The part of a workspace that kernels expect to be zero.
@@ -29,37 +29,47 @@ impl Stream {
     ) -> Result<usize> {
         /// Other threads' calls on the stream wait this many launches at most.
         const LONGEST: usize = 128;
-        let (device, mut count) = (self.device, 0);
-        if device.runtime.is_exiting() || self.is_exposed.load(Relaxed) {
-            return Ok(0);
-        }
-        let (compute_units, mut sequence) = (device.caps().compute_units, self.sequence.lock());
-        for launch in
-            launches.take(LONGEST).take_while(|it| it.program.is_plain && it.device() == device)
-        {
-            let dispatch = launch.program.interface.dispatch(&launch.shape, compute_units);
-            sequence.launch(&launch.program, &launch.arguments, dispatch)?;
+        let (mut sequence, mut count) = (self.sequence.lock(), 0);
+        for launch in launches.take(LONGEST).take_while(|it| self.needs_only_queue(it)) {
+            sequence.launch(&launch.program, &launch.arguments, self.dispatch(launch))?;
             count += 1;
         }
         Ok(count)
     }
 
     #[inline]
+    fn needs_only_queue(&self, launch: &Launch) -> bool {
+        launch.program.is_plain
+            && launch.device() == self.device
+            && !self.device.runtime.is_exiting()
+            && !self.is_exposed.load(Relaxed)
+    }
+
+    #[inline]
+    fn dispatch(&self, launch: &Launch) -> Dispatch {
+        launch.program.interface.dispatch(&launch.shape, self.device.caps().compute_units)
+    }
+
+    #[inline]
     pub(super) fn launch(&self, launch: &Launch) -> Result<()> {
+        if self.needs_only_queue(launch) {
+            let dispatch = self.dispatch(launch);
+            return self.sequence.lock().launch(&launch.program, &launch.arguments, dispatch);
+        }
+        self.on(launch.device(), |stream| stream.complete_and_launch(launch))
+    }
+
+    fn complete_and_launch(&self, launch: &Launch) -> Result<()> {
         let (device, program) = (self.device, &launch.program);
         if device.runtime.is_exiting() && !device.caps().launches_during_exit {
             let cause = "this driver cannot launch kernels once the process is exiting";
             return Err(Error::new(ErrorCode::Deinitialized, cause));
         }
-        let dispatch = program.interface.dispatch(&launch.shape, device.caps().compute_units);
+        let dispatch = self.dispatch(launch);
         if self.is_exposed.load(Relaxed) {
             // The worker would issue the launch only after the host functions before it.
             program.wait_for_kernel(dispatch.group_size)?;
         }
-        if program.is_plain {
-            return self.sequence.lock().launch(program, &launch.arguments, dispatch);
-        }
-
         let mut block = launch.arguments.clone();
         if !program.interface.constants.is_empty() {
             // Behind a host function, the program could change them before the kernel starts.

@@ -4,6 +4,7 @@ mod copy;
 mod launch;
 mod order;
 mod sequence;
+mod staging;
 mod value;
 mod worker;
 
@@ -13,6 +14,7 @@ pub(super) use worker::served_by_this_thread;
 
 use super::capture::Membership;
 use super::event::Record;
+use super::program::Launch;
 use super::token::{Clock, Progress};
 use super::{Command, Device, Mark, Result, Token, ensure};
 use crate::abi::ErrorCode;
@@ -91,6 +93,7 @@ impl Stream {
             return self.capture(&command);
         }
         match &command {
+            Command::Launch(launch) => return self.submit_launch(launch),
             Command::Copy(transfer) => return self.copy(*transfer, Completion::Queued),
             Command::Wait(event) if self.join_capture(event)? => return Ok(()),
             _ => {}
@@ -98,7 +101,19 @@ impl Stream {
         self.follow_peers()?;
         self.execute(&command)?;
         self.flush_if_exposed();
-        if matches!(command, Command::Launch(_)) { self.finish_if_blocking() } else { Ok(()) }
+        Ok(())
+    }
+
+    /// As [`Self::submit`], for a launch that the caller keeps.
+    #[inline]
+    pub fn submit_launch(self: &Arc<Self>, launch: &Launch) -> Result<()> {
+        if self.is_capturing() {
+            return self.capture(&Command::Launch(launch.clone()));
+        }
+        self.follow_peers()?;
+        self.launch(launch)?;
+        self.flush_if_exposed();
+        self.finish_if_blocking()
     }
 
     /// Under `HIP_LAUNCH_BLOCKING`, a launch waits for its kernel and returns its failure.
@@ -114,7 +129,7 @@ impl Stream {
     pub(super) fn execute(&self, command: &Command) -> Result<()> {
         match command {
             Command::Empty => Ok(()),
-            Command::Launch(launch) => self.on(launch.device(), |stream| stream.launch(launch)),
+            Command::Launch(launch) => self.launch(launch),
             Command::Copy(transfer) => self.copy_in_order(*transfer),
             Command::Fill(fill) => self.fill(*fill),
             Command::Host(function) => {
@@ -245,7 +260,11 @@ impl Stream {
     pub fn native_handles(&self) -> NativeHandles {
         self.is_exposed.store(true, Release);
         self.flush_if_exposed();
-        self.sequence.lock().queue.native_handles()
+        let queue = &mut self.sequence.lock().queue;
+        if let Err(error) = queue.expose() {
+            self.device.note_failure(error.into());
+        }
+        queue.native_handles()
     }
 
     #[inline]
