@@ -17,6 +17,12 @@ impl From<Option<Value>> for Rewrite {
 }
 
 impl Block {
+    /// Gives the warp operations that have no mask these lanes.
+    pub(crate) fn set_masks(&mut self, lanes: Value) {
+        let operations = self.instructions.iter_mut().filter(|it| it.is_maskless());
+        operations.for_each(|it| it.operands[0] = lanes);
+    }
+
     pub(crate) fn phis(&self) -> impl Iterator<Item = &Instruction> {
         self.instructions.iter().take_while(|it| it.is_phi())
     }

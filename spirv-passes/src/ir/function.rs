@@ -42,6 +42,12 @@ impl Instruction {
         self.intrinsic().is_some_and(Intrinsic::is_collective)
     }
 
+    /// Whether it is a warp operation among whichever lanes get there together.
+    pub(crate) fn is_maskless(&self) -> bool {
+        self.intrinsic().is_some_and(Intrinsic::is_warp_operation)
+            && self.operands[0].bits() == Some(0)
+    }
+
     pub fn is_phi(&self) -> bool {
         matches!(self.op, Op::Phi(_))
     }

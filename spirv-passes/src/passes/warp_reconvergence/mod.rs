@@ -4,6 +4,8 @@
 //! them. In divergent code lanes take turns instead. At each stop a lane offers the stop's rank to the whole
 //! warp, which PTX allows from different places, and those with the lowest go on together.
 
+mod votes;
+
 use crate::analysis::uniformity::Divergence;
 use crate::analysis::{flow::Graph, loops::Loops, spaces::Spaces, waits::Waits};
 use crate::ir::{
@@ -18,13 +20,15 @@ pub(crate) fn run(module: &mut Module, target: &Target) {
     let kernel = module.kernel_mut();
     // Every lane comes to these or exits.
     for block in kernel.block_ids().filter(|it| !divergence.is_divergent(*it)) {
-        set_masks(kernel, block, u32::MAX.into());
+        kernel[block].set_masks(u32::MAX.into());
     }
     // Taking turns needs `redux`, and a lane that holds a lock must not wait for those that want it.
     if matches!(target.driver, Driver::Nvidia { compute_capability: 80.. })
         && Waits::new(module, &spaces).waiting_loops(FunctionId(0)).is_empty()
     {
         add_stops(module.kernel_mut(), &divergence);
+    } else {
+        votes::add(module.kernel_mut(), &divergence);
     }
 }
 
@@ -35,7 +39,7 @@ fn add_stops(kernel: &mut Function, divergence: &Divergence) {
         };
         kernel.block_ids().filter(has).collect::<BTreeSet<_>>()
     };
-    if divergent_with(is_maskless).is_empty() {
+    if divergent_with(Instruction::is_maskless).is_empty() {
         return;
     }
     // Every collective is a stop, or its lanes would wait for some that wait for a turn.
@@ -70,19 +74,9 @@ fn add_stops(kernel: &mut Function, divergence: &Divergence) {
     }
 }
 
-fn is_maskless(instruction: &Instruction) -> bool {
-    instruction.intrinsic().is_some_and(Intrinsic::is_warp_operation)
-        && instruction.operands[0].bits() == Some(0)
-}
-
 fn stop(kernel: &mut Function, block: BlockId, rank: u32) {
     let (lanes, rest) = kernel.prepend_to(block, |b| take_turn(b, rank));
-    set_masks(kernel, rest, lanes);
-}
-
-fn set_masks(kernel: &mut Function, block: BlockId, lanes: Value) {
-    let operations = kernel[block].instructions.iter_mut().filter(|it| is_maskless(it));
-    operations.for_each(|it| it.operands[0] = lanes);
+    kernel[rest].set_masks(lanes);
 }
 
 /// Waits until no lane offers a lower rank, and gives the lanes that offer this one.
