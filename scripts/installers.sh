@@ -75,3 +75,27 @@ register_driver() {
     mkdir -p "$folder"
     echo "$2" >"$entry"
 }
+
+fill_from_debian() {
+    local mirror state=$1/apt
+    mirror=$(apt-get indextargets --format '$(REPO_URI)' 'Label: Debian' | sed -n 1p)
+    [ -n "$mirror" ] || { echo "apt knows no Debian mirror; run: apt-get update" >&2 && return 1; }
+    echo "Unpacking from Debian's $2 into $1: ${*:3}"
+    # apt gets lists of its own, so the system never sees another release.
+    local apt=(apt-get -qq -o Dir::Etc::SourceList=/dev/null -o Dir::Etc::SourceParts="$state"
+        -o Dir::State::Lists="$state/lists" -o Dir::Cache="$state" -o APT::Sandbox::User="$(id -un)"
+        -o Acquire::Languages=none)
+    mkdir -p "$state/lists/partial" &&
+        echo "deb [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $mirror $2 main" \
+            >"$state/sources.list" &&
+        "${apt[@]}" update &&
+        (cd "$state" && "${apt[@]}" download "${@:3}") &&
+        printf '%s\0' "$state"/*.deb | xargs -0 -I{} dpkg -x {} "$1" &&
+        rm -r "$state"
+}
+
+# debian_unpack NAME RELEASE PACKAGE...: the packages' files in .drivers/NAME, without what they
+# depend on.
+debian_unpack() {
+    create_once "$1" fill_from_debian "${@:2}"
+}

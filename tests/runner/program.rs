@@ -36,6 +36,8 @@ pub struct Program {
     pub no_cuda: Option<String>,
     /// The only configurations that it runs on, and why.
     pub only: Option<(Vec<String>, String)>,
+    /// Something that the setup installs, without which it cannot be built.
+    pub needs: Option<PathBuf>,
     pub timeout: Option<Duration>,
     /// Parts of the names of the cases to run. The empty string selects all.
     pub case_filters: Vec<String>,
@@ -68,6 +70,7 @@ impl Program {
                     let (names, reason) = with_reason()?;
                     program.only = Some((words(names), reason.trim().into()));
                 }
+                "needs" => program.needs = Some(value.trim().into()),
                 "timeout" => program.timeout = Some(Duration::from_secs(value.trim().parse()?)),
                 "env" => {
                     for setting in value.split_whitespace() {

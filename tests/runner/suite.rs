@@ -36,8 +36,15 @@ pub fn build_reported<'a>(
     options: &Options,
     report: &mut Report,
 ) -> Result<Vec<(&'a Program, PathBuf)>> {
-    let programs: Vec<&Program> = programs.collect();
+    let mut programs: Vec<&Program> = programs.collect();
     let place = if compiler == Compiler::Hipcc { "hipcc" } else { "nvcc" };
+    programs.retain(|program| {
+        let lacking = program.needs.as_ref().filter(|it| !options.prebuilt && !it.exists());
+        let Some(path) = lacking else { return true };
+        let reason = format!("{} is missing; `make test` sets it up", path.display());
+        report.add(place, &program.name, absent(&reason, true, false));
+        false
+    });
     let mut binaries = Vec::new();
     for (program, built) in programs.iter().zip(compile::build_all(compiler, &programs, options)) {
         report.add_time(place, &program.name, built.time);

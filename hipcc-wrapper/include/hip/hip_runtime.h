@@ -35,6 +35,7 @@
 
 #if defined(__HIP__) && defined(__cplusplus)
 
+#include <hip/detail/amd_builtins.h>
 #include <hip/detail/atomics.h>
 #include <hip/detail/conversions.h>
 #include <hip/detail/integers.h>

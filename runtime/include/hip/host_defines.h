@@ -1,6 +1,9 @@
 // HIP's qualifiers. A compiler that is not in HIP mode sees plain host code.
 #pragma once
 
+// rocThrust removes `__host__` and `__device__` unless it sees ROCm's guard.
+#define HIP_INCLUDE_HIP_AMD_DETAIL_HOST_DEFINES_H
+
 #ifdef __HIP__
 #define __host__ __attribute__((host))
 #define __device__ __attribute__((device))

@@ -144,7 +144,10 @@ typedef struct hipDeviceProp_t {
   int clusterLaunch;
   int unifiedFunctionPointers;
   int reserved[63];
-  int hipReserved[32];
+  __extension__ union {
+    int hipReserved[32];
+    int gcnArch; // Always 0. Code for ROCm 5 reads it.
+  };
   char gcnArchName[256];
   size_t maxSharedMemoryPerMultiProcessor;
   int clockInstructionRate;

@@ -1,0 +1,137 @@
+// The built-ins of AMD's compiler. One kernel records what each gives in every lane.
+// cuda: no, they are AMD's
+#include "rows.h"
+
+enum Row {
+  counted_below,
+  executing,
+  voted,
+  fifth,
+  first_active,
+  pulled,
+  pulled_from_idle,
+  pushed,
+  collided,
+  swizzled_bits,
+  swizzled_quads,
+  swizzled_round,
+  swizzled_fourier,
+  quads_reversed,
+  pairs_swapped,
+  masked_banks,
+  zero_filled,
+  wide_moved,
+  neighbours_store,
+  as_floats,
+  any_control
+};
+
+constexpr int threads = 64, untouched = -1;
+
+__global__ void record(Rows *rows, int control) {
+  Rows &out = *rows;
+  int thread = threadIdx.x, lane = __lane_id(), own = 100 + lane;
+  out[counted_below] = __builtin_amdgcn_mbcnt_hi(~0u, __builtin_amdgcn_mbcnt_lo(0x55555555, 7)) -
+                       __mbcnt_hi(~0u, __mbcnt_lo(0, 0));
+  out[voted] = __builtin_amdgcn_ballot_w32(lane < 3) | __builtin_amdgcn_ballot_w64(lane == 9);
+  out[fifth] = __builtin_amdgcn_readlane(thread, 5);
+  out[pulled] = __hip_ds_bpermute(4 * (lane + 3), own);
+  out[pushed] = __hip_ds_permute(4 * (lane + 3), own);
+  out[collided] = __builtin_amdgcn_ds_permute(4 * (lane / 4), own);
+  out[swizzled_bits] = __hip_ds_swizzle(own, 0x0c5c);
+  out[swizzled_quads] = __hip_ds_swizzle_N<0x8039>(own);
+  out[swizzled_round] = __hip_ds_swizzle(own, 0xc020);
+  out[swizzled_fourier] = __hip_ds_swizzle(own, 0xe000);
+  out[quads_reversed] = __hip_move_dpp(own, 0x1b, 0xf, 0xf, false);
+  out[pairs_swapped] =
+      __hip_move_dpp_N<0xb1, 0xf, 0xf, false>(own) + __hip_ds_swizzlef_N<0x041f>(own);
+  out[masked_banks] = __builtin_amdgcn_update_dpp(untouched, own, 0x140, 0x2, 0x5, true);
+  out[zero_filled] = __builtin_amdgcn_mov_dpp(own, 0x113, 0xf, 0xf, true);
+  out[wide_moved] = __builtin_amdgcn_mov_dpp(1ll * own << 32, 0xb1, 0xf, 0xf, false) >> 32;
+  out[as_floats] =
+      2 * __hip_ds_swizzlef(
+              __hip_ds_permutef(4 * (lane + 1), __hip_ds_bpermutef(4 * lane, own / 2.f)), 0x041f);
+  out[any_control] = __builtin_amdgcn_update_dpp(untouched, own, control, 0xf, 0xf, false);
+  if (lane % 4 == 2) {
+    out[executing] = __builtin_amdgcn_read_exec();
+    out[first_active] = __builtin_amdgcn_readfirstlane(own);
+    out[pulled_from_idle] = __builtin_amdgcn_ds_bpermute(4 * (lane < 16 ? 6 : 7), own);
+  }
+
+  __shared__ int shared[threads];
+  shared[thread] = own;
+  __builtin_amdgcn_fence(__ATOMIC_RELEASE, "wavefront");
+  __builtin_amdgcn_wave_barrier();
+  __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "wavefront");
+  int mirrored = shared[thread ^ 31];
+  __builtin_amdgcn_s_sleep(1);
+  __builtin_amdgcn_s_waitcnt(0);
+  __builtin_amdgcn_s_barrier();
+  out[neighbours_store] = mirrored + shared[thread ^ 32] - own;
+}
+
+static Rows *recorded(int control) {
+  Rows *rows = device_zeros<Rows>(1);
+  record<<<1, threads>>>(rows, control);
+  return rows;
+}
+
+#define GIVES(row, ...) EXPECT_ROW(recorded(0), row, threads, __VA_ARGS__)
+#define MOVES(control, ...) EXPECT_ROW(recorded(control), any_control, threads, __VA_ARGS__)
+
+TEST(the_wavefront_is_the_warp) {
+  int size = 0;
+  OK(hipDeviceGetAttribute(&size, hipDeviceAttributeWarpSize, 0));
+  EXPECT(size == __AMDGCN_WAVEFRONT_SIZE && size == __AMDGCN_WAVEFRONT_SIZE__);
+}
+TEST(mbcnt_counts_the_lanes_below) { GIVES(counted_below, 7 + (lane + 1) / 2); }
+TEST(ballots_and_the_execution_mask) {
+  GIVES(voted, 0x207);
+  GIVES(executing, lane % 4 == 2 ? 0x44444444 : 0);
+}
+TEST(readlane_stays_in_its_warp) { GIVES(fifth, thread - lane + 5); }
+TEST(readfirstlane_skips_idle_lanes) { GIVES(first_active, lane % 4 == 2 ? 102 : 0); }
+TEST(bpermute_pulls_and_wraps) { GIVES(pulled, 100 + (lane + 3) % 32); }
+TEST(bpermute_reads_zero_from_an_idle_lane) {
+  GIVES(pulled_from_idle, lane % 4 == 2 && lane < 16 ? 106 : 0);
+}
+TEST(permute_pushes_and_wraps) { GIVES(pushed, 100 + (lane + 29) % 32); }
+TEST(permute_keeps_the_highest_sender) { GIVES(collided, lane < 8 ? 103 + 4 * lane : 0); }
+TEST(swizzles_by_bit_masks) { GIVES(swizzled_bits, 100 + lane / 4 * 4 + 1); }
+TEST(swizzles_within_quads) { GIVES(swizzled_quads, 100 + lane / 4 * 4 + (lane + 1) % 4); }
+TEST(swizzles_rotate_and_reverse_bits) {
+  GIVES(swizzled_round, 100 + (lane + 1) % 32);
+  GIVES(swizzled_fourier,
+        100 + lane % 2 * 16 + lane / 2 % 2 * 8 + (lane & 4) + lane / 8 % 2 * 2 + lane / 16);
+}
+TEST(moves_of_floats_and_64_bits_keep_every_bit) {
+  GIVES(as_floats, 100 + ((lane ^ 1) + 31) % 32);
+  GIVES(wide_moved, 100 + (lane ^ 1));
+}
+TEST(dpp_permutes_quads) {
+  GIVES(pairs_swapped, 2 * (100 + (lane ^ 1)));
+  GIVES(quads_reversed, 100 + lane / 4 * 4 + 3 - lane % 4);
+}
+TEST(dpp_shifts_and_rotates_rows) {
+  MOVES(0x102, lane % 16 < 14 ? 102 + lane : untouched);
+  MOVES(0x114, lane % 16 >= 4 ? 96 + lane : untouched);
+  MOVES(0x121, lane % 16 ? 99 + lane : 115 + lane);
+}
+TEST(dpp_shifts_and_rotates_the_wavefront) {
+  MOVES(0x130, lane < 31 ? 101 + lane : untouched);
+  MOVES(0x134, 100 + (lane + 1) % 32);
+  MOVES(0x138, lane > 0 ? 99 + lane : untouched);
+  MOVES(0x13c, 100 + (lane + 31) % 32);
+}
+TEST(dpp_mirrors_and_broadcasts) {
+  MOVES(0x140, 100 + lane / 16 * 16 + 15 - lane % 16);
+  MOVES(0x141, 100 + lane / 8 * 8 + 7 - lane % 8);
+  MOVES(0x142, lane >= 16 ? 115 : untouched);
+  MOVES(0x153, lane >= 16 ? 119 : 103);
+  MOVES(0x165, 100 + (lane ^ 5));
+}
+TEST(dpp_writes_only_the_chosen_rows_and_banks) {
+  GIVES(masked_banks, lane >= 16 && lane / 4 % 2 == 0 ? 147 - lane : untouched);
+}
+TEST(dpp_fills_with_zero_on_request) { GIVES(zero_filled, lane % 16 >= 3 ? 97 + lane : 0); }
+TEST(barriers_order_shared_memory) { GIVES(neighbours_store, 131 - lane); }
