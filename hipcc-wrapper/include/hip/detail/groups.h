@@ -108,8 +108,19 @@ public:
   __ROSEHIP_MEMBER static void sync() { __rosehip::__grid_barrier(); }
 };
 
+// A cooperative launch spans one device, so it has one grid.
+class multi_grid_group : public thread_group {
+public:
+  __ROSEHIP_MEMBER multi_grid_group() : thread_group(__kind::__grid) {}
+
+  __ROSEHIP_MEMBER static unsigned num_grids() { return 1; }
+  __ROSEHIP_MEMBER static unsigned grid_rank() { return 0; }
+  __ROSEHIP_MEMBER static void sync() { __rosehip::__grid_barrier(); }
+};
+
 __ROSEHIP_DEVICE thread_block this_thread_block() { return {}; }
 __ROSEHIP_DEVICE grid_group this_grid() { return {}; }
+__ROSEHIP_DEVICE multi_grid_group this_multi_grid() { return {}; }
 
 template <class _Group> __ROSEHIP_DEVICE unsigned group_size(const _Group &__group) {
   return __group.size();
