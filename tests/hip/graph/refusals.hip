@@ -365,6 +365,17 @@ TEST(releasing_too_much_of_a_user_object_releases_nothing) {
   EXPECT(digits == 1);
 }
 
+TEST(a_dot_file_gives_the_direction_of_a_copy) {
+  Graph graph;
+  int host = 0;
+  graph.copy({}, &host, device_zeros<int>(1), 4);
+  OK(hipGraphDebugDotPrint(graph, "copy.dot", 0));
+  char text[400] = "";
+  std::FILE *file = std::fopen("copy.dot", "r");
+  EXPECT(file && std::fread(text, 1, sizeof text - 1, file) && std::strstr(text, "DtoH"));
+  std::fclose(file);
+}
+
 TEST(a_dot_file_that_cannot_be_written_is_an_error) {
   EXPECT_ERROR(hipErrorOperatingSystem, hipGraphDebugDotPrint(Graph(), "", 0));
   INVALID(hipGraphDebugDotPrint(Graph(), nullptr, 0));

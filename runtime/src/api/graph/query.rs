@@ -54,6 +54,11 @@ fn kernel_parameters(node: &mut Node) -> Option<hipKernelNodeParams> {
     })
 }
 
+fn is_on_device(side: Pitched) -> bool {
+    let allocation = runtime().ok().and_then(|it| it.allocations.find(side.address));
+    allocation.is_some_and(|it| matches!(it.place(), crate::core::memory::Place::Device(_)))
+}
+
 /// For a copy that was not given in this form.
 fn copy_parameters(Transfer { to, from, extent }: Transfer) -> hipMemcpy3DParms {
     let pitched = |side: Pitched| hipPitchedPtr {
@@ -63,10 +68,6 @@ fn copy_parameters(Transfer { to, from, extent }: Transfer) -> hipMemcpy3DParms 
         ysize: side.slice_pitch.checked_div(side.row_pitch).unwrap_or(0).max(extent.height)
             as usize,
     };
-    let is_on_device = |side: Pitched| {
-        let allocation = runtime().ok().and_then(|it| it.allocations.find(side.address));
-        allocation.is_some_and(|it| matches!(it.place(), crate::core::memory::Place::Device(_)))
-    };
     let [width, height, depth] = [extent.width, extent.height, extent.depth].map(|it| it as usize);
     hipMemcpy3DParms {
         srcPtr: pitched(from),
@@ -75,6 +76,19 @@ fn copy_parameters(Transfer { to, from, extent }: Transfer) -> hipMemcpy3DParms 
         kind: hipMemcpyKind(2 * u32::from(is_on_device(from)) + u32::from(is_on_device(to))),
         ..Default::default()
     }
+}
+
+/// As `HtoD`, with `A` for an array.
+pub(super) fn copy_direction(node: &Node) -> Option<String> {
+    let Command::Copy(Transfer { from, to, .. }) = node.command else { return None };
+    let arrays = noted::<hipMemcpy3DParms>(&node.note).map(|it| [it.srcArray, it.dstArray]);
+    let [from_array, to_array] = arrays.unwrap_or_default();
+    let letter = |side, array: hipArray_t| match is_on_device(side) {
+        _ if !array.is_null() => 'A',
+        true => 'D',
+        false => 'H',
+    };
+    Some(format!("{}to{}", letter(from, from_array), letter(to, to_array)))
 }
 
 fn driver_copy_parameters(transfer: Transfer) -> HIP_MEMCPY3D {

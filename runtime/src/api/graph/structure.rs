@@ -1,6 +1,6 @@
 //! Making and destroying graphs, and their nodes and edges as a whole.
 
-use super::{Entry, GRAPHS, Nodes, graph, graph_of, own, with_node};
+use super::{Entry, GRAPHS, Nodes, copy_direction, graph, graph_of, own, with_node};
 use crate::api::prelude::*;
 use crate::core::graph::{Graph, NodeId};
 use std::os::unix::ffi::OsStrExt;
@@ -154,6 +154,7 @@ entry_points!(
         let write = |file| {
             graph.write_dot(
                 &mut std::io::BufWriter::new(file),
+                copy_direction,
                 &|it| shows_parameters(it, flags),
                 handles,
             )

@@ -1,6 +1,6 @@
 //! A graph in Graphviz's language.
 
-use super::{Graph, NodeId};
+use super::{Graph, Node, NodeId};
 use crate::core::Command;
 use std::io::{self, Write};
 
@@ -51,15 +51,17 @@ fn quoted(text: &str) -> String {
 }
 
 impl Graph {
-    /// `details` says which commands show their parameters, and `handles` adds each node's.
+    /// `remark` follows a node's kind, `details` says which commands show their parameters, and
+    /// `handles` adds each node's.
     pub fn write_dot(
         &self,
         out: &mut dyn Write,
+        remark: fn(&Node) -> Option<String>,
         details: &dyn Fn(&Command) -> bool,
         handles: bool,
     ) -> io::Result<()> {
         writeln!(out, "digraph dot {{")?;
-        self.write_cluster(out, details, handles)?;
+        self.write_cluster(out, remark, details, handles)?;
         writeln!(out, "}}")?;
         out.flush()
     }
@@ -67,6 +69,7 @@ impl Graph {
     fn write_cluster(
         &self,
         out: &mut dyn Write,
+        remark: fn(&Node) -> Option<String>,
         details: &dyn Fn(&Command) -> bool,
         handles: bool,
     ) -> io::Result<()> {
@@ -75,6 +78,7 @@ impl Graph {
         for (index, node) in self.contents().iter() {
             let (kind, parameters) = describe(&node.command);
             let mut lines = vec![index.to_string(), kind];
+            lines.extend(remark(node));
             lines.extend(details(&node.command).then_some(parameters));
             lines.extend(handles.then(|| format!("{:#x}", id(index))));
             writeln!(
@@ -87,7 +91,7 @@ impl Graph {
                 writeln!(out, "  node_{:x} -> node_{:x};", id(dependency), id(index))?;
             }
             if let Command::Child(child) = &node.command {
-                child.write_cluster(out, details, handles)?;
+                child.write_cluster(out, remark, details, handles)?;
             }
         }
         writeln!(out, "}}")
