@@ -46,6 +46,12 @@ struct alignas(4) __half2 {
   __ROSEHIP_ANYWHERE constexpr __half2(const __half &__low, const __half &__high)
       : x(__low), y(__high) {}
   __ROSEHIP_ANYWHERE __half2(const __half2_raw &__raw) : x(__raw.x), y(__raw.y) {}
+  // As in ROCm, one number fills both halves.
+  template <class _Number, class = __rosehip::__when<__rosehip::__number<_Number>::__any>>
+  __ROSEHIP_ANYWHERE explicit __half2(_Number __both) {
+    x.__x = y.__x =
+        __rosehip::__narrow(__rosehip::__binary16(), __both, __rosehip::__rounding::__rn);
+  }
   __ROSEHIP_ANYWHERE operator __half2_raw() const {
     return __rosehip::__bit_cast<__half2_raw>(*this);
   }

@@ -37,6 +37,8 @@ template <class V> ANYWHERE bool has_bits(int one) {
   F(half_pairs_have_operators,                                                                     \
     (__half2(one, 2) + __half2(3, 4)) * __half2(0.5, -1) == __half2(2, -6) &&                      \
     __half2(one, 2) < __half2(2, 3) && !(__half2(one, 4) < __half2(2, 3)))                         \
+  F(one_number_fills_a_half_pair,                                                                  \
+    static_cast<__half2>(3ull * one) == __half2(3, 3) && __half2(0.5 * one) == __half2(0.5, 0.5))  \
   F(a_half_overflows_to_infinity,                                                                  \
     __hisinf(__half(65504 * one) + __half(16)) && __half(65504 * one) + __half(15) == 65504)       \
   F(a_half_keeps_denormals, __half_as_ushort(__half(0x1p-14f * one) * __half(0x1p-10f)) == 1)      \
