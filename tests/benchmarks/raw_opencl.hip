@@ -4,6 +4,7 @@
 // cuda: no, it is the OpenCL baseline
 // flags: -l:libOpenCL.so.1
 #include "measure.h"
+#include <string>
 
 using Handle = void *;
 extern "C" {
@@ -39,7 +40,12 @@ static void require(bool success, const char *what) {
 static Handle find_device() {
   Handle platforms[16], device = nullptr;
   unsigned count = 0;
+  // The Khronos loader cuts this list in place, and the timed copies need it whole.
+  const char *drivers = std::getenv("OCL_ICD_FILENAMES");
+  const std::string whole = drivers ? drivers : "";
   require(clGetPlatformIDs(16, platforms, &count) == 0, "list its drivers");
+  if (drivers)
+    setenv("OCL_ICD_FILENAMES", whole.c_str(), 1);
   for (unsigned long kind : {device_type_gpu, device_type_cpu})
     for (unsigned i = 0; i < std::min(count, 16u); ++i)
       if (clGetDeviceIDs(platforms[i], kind, 1, &device, nullptr) == 0)

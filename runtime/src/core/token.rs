@@ -4,7 +4,7 @@ use super::{Device, Error, Result, Stream};
 use crate::abi::ErrorCode;
 use crate::hal::Fence;
 use once_cell::sync::OnceCell;
-use std::collections::BTreeMap;
+use smallvec::SmallVec;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Release};
 use std::sync::{Arc, Weak};
@@ -38,6 +38,10 @@ impl Progress {
     /// Only under the stream's lock.
     pub fn advance(&self) {
         self.submitted.store(self.submitted() + 1, Release);
+    }
+
+    pub fn note_complete(&self, sequence: u64) {
+        self.completed.fetch_max(sequence, AcqRel);
     }
 
     pub fn tail(self: &Arc<Self>) -> Token {
@@ -81,26 +85,34 @@ impl Token {
     }
 
     fn note_complete(&self) {
-        self.progress.completed.fetch_max(self.sequence, AcqRel);
+        self.progress.note_complete(self.sequence);
     }
 }
 
-/// The latest point of each other stream that a stream is ordered after.
+/// The latest point of each other stream that a stream is ordered after, sorted by stream.
 #[derive(Clone, Default)]
-pub struct Clock(Arc<BTreeMap<u64, Token>>);
+pub struct Clock(Arc<SmallVec<[Token; 2]>>);
 
 impl Clock {
     pub fn covers(&self, token: &Token) -> bool {
-        self.0.get(&token.stream_id()).is_some_and(|known| known.sequence >= token.sequence)
+        let found = self.0.binary_search_by_key(&token.stream_id(), Token::stream_id);
+        found.is_ok_and(|index| self.0[index].sequence >= token.sequence)
     }
 
-    pub(super) fn join(&mut self, mark: &Mark) {
+    /// For the stream `own_id`, which has waited for `mark`.
+    pub(super) fn join(&mut self, mark: &Mark, own_id: u64) {
         let known = Arc::make_mut(&mut self.0);
-        for token in mark.0.after.0.values().chain([mark.token()]) {
-            let entry = known.entry(token.stream_id()).or_insert_with(|| token.clone());
-            entry.sequence = entry.sequence.max(token.sequence);
+        for token in mark.tokens().filter(|it| it.stream_id() != own_id) {
+            match known.binary_search_by_key(&token.stream_id(), Token::stream_id) {
+                Ok(index) => known[index].sequence = known[index].sequence.max(token.sequence),
+                Err(index) => known.insert(index, token.clone()),
+            }
         }
-        known.retain(|_, token| !token.is_known_complete());
+        known.retain(|token| !token.is_known_complete());
+    }
+
+    pub(super) fn note_complete(&self) {
+        self.0.iter().for_each(Token::note_complete);
     }
 }
 
@@ -174,7 +186,12 @@ impl Mark {
         Ok(fence.nanoseconds()?)
     }
 
+    /// Its own, and those that it is known to come after.
+    fn tokens(&self) -> impl Iterator<Item = &Token> {
+        self.0.after.0.iter().chain([self.token()])
+    }
+
     fn note_complete(&self) {
-        self.0.after.0.values().chain([self.token()]).for_each(Token::note_complete);
+        self.tokens().for_each(Token::note_complete);
     }
 }

@@ -1,6 +1,6 @@
 //! What the core needs from a driver. A back end validates nothing and knows no HIP rule.
 //!
-//! No method waits for queued work, but [`Fence::wait`] and, where
+//! No method waits for queued work, but [`Fence::wait`], [`Drain::wait`] and, where
 //! [`Caps::builds_wait_for_kernels`] says so, [`Device::build`]. The core never drops a queue,
 //! block or kernel that unfinished work uses, and opens every gate. It may drop a fence at any
 //! time, even one that a queue has yet to signal or to wait for.
@@ -192,6 +192,11 @@ pub trait Queue: Send {
     /// Holds later commands, and no other queue, until the host opens the gate.
     fn hold(&mut self) -> Result<Box<dyn Gate>>;
 
+    /// A wait for all earlier commands that is cheaper than a fence, if the driver has one.
+    fn drain(&self) -> Option<Arc<dyn Drain>> {
+        None
+    }
+
     /// From now on, the program may put commands of its own between ours.
     fn expose(&mut self) -> Result<()> {
         Ok(())
@@ -207,6 +212,11 @@ pub trait Fence: Any + Send + Sync {
     /// When a timed, complete fence completed. All queues of a device share the clock, which
     /// never wraps.
     fn nanoseconds(&self) -> Result<u64>;
+}
+
+pub trait Drain: Send + Sync {
+    /// As [`Fence::wait`], for what the queue has at the call. Other threads may go on using it.
+    fn wait(&self) -> Result<()>;
 }
 
 pub trait Gate: Send {

@@ -53,7 +53,7 @@ impl Device {
         self.pools.read().iter().filter_map(|it| it.upgrade()).collect()
     }
 
-    pub(super) fn reclaim_at_synchronisation(&self) {
+    pub(in crate::core) fn reclaim_at_synchronisation(&self) {
         self.release_retired();
         self.pools().iter().for_each(|pool| pool.release_beyond_threshold());
     }

@@ -5,7 +5,7 @@ use super::sequence::Step;
 use crate::abi::ErrorCode;
 use crate::core::memory::Place;
 use crate::core::program::Constants;
-use crate::core::{Fill, Mark, Result, Transfer};
+use crate::core::{Fill, Result, Transfer};
 use crate::hal::{Extent, Pitched};
 use std::sync::Arc;
 
@@ -42,8 +42,9 @@ impl Stream {
             self.route(to, from, extent)?;
         }
         self.flush_if_exposed();
-        let finished = must_finish.then(|| self.mark());
-        finished.iter().try_for_each(Mark::wait)?;
+        if must_finish {
+            self.device.wait_for_streams([self].into_iter())?;
+        }
         // The source holds what was copied if it has just been read, or the copy is complete.
         let is_readable =
             from.place == Place::Pageable || must_finish && from.place.is_host_accessible();
@@ -58,7 +59,7 @@ impl Stream {
                 constants.forget(to.at.address);
             }
         }
-        finished.map_or(Ok(()), |mark| self.device.wait_for([mark]))
+        if must_finish { self.device.report() } else { Ok(()) }
     }
 
     /// Pageable memory too is read and written only when the stream gets there, as in a graph.

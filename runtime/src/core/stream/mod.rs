@@ -6,6 +6,7 @@ mod order;
 mod sequence;
 mod staging;
 mod value;
+mod wait;
 mod worker;
 
 pub use copy::Completion;
@@ -16,8 +17,7 @@ use super::capture::Membership;
 use super::event::Record;
 use super::program::Launch;
 use super::token::{Clock, Progress};
-use super::{Command, Device, Mark, Result, Token, ensure};
-use crate::abi::ErrorCode;
+use super::{Command, Device, Mark, Result, Token};
 use crate::hal::NativeHandles;
 use parking_lot::Mutex;
 use sequence::{Sequence, Step};
@@ -235,25 +235,6 @@ impl Stream {
         helper.wait_for(&self.mark())?;
         let outcome = work(&helper);
         self.wait_for(&helper.mark()).and(outcome)
-    }
-
-    /// What a wait for this stream must cover.
-    fn marks_to_wait_for(&self) -> Result<impl Iterator<Item = Mark> + use<>> {
-        self.refuse_capture()?;
-        let peers: Vec<_> = self.covered_peers()?.iter().map(|peer| peer.mark()).collect();
-        Ok(peers.into_iter().chain([self.mark()]))
-    }
-
-    pub fn query(&self) -> Result<()> {
-        for mark in self.marks_to_wait_for()? {
-            ensure(mark.is_complete()?, ErrorCode::NotReady)?;
-        }
-        self.release_kept();
-        self.device.report()
-    }
-
-    pub fn synchronize(&self) -> Result<()> {
-        self.device.wait_for(self.marks_to_wait_for()?)
     }
 
     /// From now on, a call on this stream returns only once the driver has its commands.

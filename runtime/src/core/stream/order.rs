@@ -24,13 +24,13 @@ impl Stream {
                 None => Ok(()),
             },
             StreamKind::Null => {
-                self.device.runtime.captures.check_null_stream(self.device)?;
-                let peers = self.device.blocking_streams();
+                let Some(peers) = self.covered_peers()? else { return Ok(()) };
                 peers.iter().try_for_each(|peer| self.follow(peer, &peer.null_order.seen_by_null))
             }
         }
     }
 
+    #[inline]
     fn follow(&self, peer: &Self, seen: &AtomicU64) -> Result<()> {
         let has_advanced =
             peer.progress.submitted() > seen.load(Acquire).max(peer.progress.completed());
@@ -43,11 +43,12 @@ impl Stream {
     }
 
     /// The other streams that a query of this one, or a wait for it, covers.
-    pub(super) fn covered_peers(&self) -> Result<Arc<[Arc<Self>]>> {
+    #[inline]
+    pub(super) fn covered_peers(&self) -> Result<Option<Arc<[Arc<Self>]>>> {
         if self.kind != StreamKind::Null {
-            return Ok(Arc::default());
+            return Ok(None);
         }
         self.device.runtime.captures.check_null_stream(self.device)?;
-        Ok(self.device.blocking_streams())
+        Ok(Some(self.device.blocking_streams()))
     }
 }

@@ -11,7 +11,7 @@ use crate::abi::ErrorCode;
 use crate::core::program::{ArgumentBlock, Program};
 use crate::core::token::{Clock, Progress};
 use crate::core::{Device, Error, Fill, Mark, Result, Token, Transfer};
-use crate::hal::{Fence, Queue};
+use crate::hal::{Drain, Fence, Queue};
 use spirv_passes::Dispatch;
 use std::collections::VecDeque;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -277,7 +277,7 @@ impl Sequence {
             return Ok(());
         }
         self.push(Step::Wait(mark.clone()))?;
-        self.clock.join(mark);
+        self.clock.join(mark, self.progress.id);
         Ok(())
     }
 
@@ -297,6 +297,14 @@ impl Sequence {
             self.last_mark = Some(mark.clone());
         }
         mark
+    }
+
+    /// `None` unless the driver has every step, and none of them can be waiting for the host.
+    pub fn drain(&self) -> Option<Arc<dyn Drain>> {
+        let device = self.progress.device;
+        let is_free =
+            !self.is_holding() && !device.is_building() && device.closed_gates.load(Relaxed) == 0;
+        is_free.then(|| self.queue.drain())?
     }
 
     pub fn timed_mark(&mut self) -> Result<Mark> {

@@ -12,11 +12,11 @@ use std::panic::resume_unwind;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
-const PIECE_BYTES: u64 = 2 << 20;
+const PIECE_BYTES: u64 = 1 << 20;
 /// For each thread.
 const PIECES_IN_FLIGHT: usize = 2;
 /// One core copies at a fraction of a GPU's bus speed.
-const MAX_THREADS: usize = 4;
+const MAX_THREADS: usize = 8;
 /// Enough to pay for the thread's start.
 const BYTES_PER_THREAD: u64 = 4 << 20;
 

@@ -53,7 +53,7 @@ impl Event {
 }
 
 /// After a kernel faults, NVIDIA's driver answers every call with one of several errors.
-fn lost(error: Error) -> Error {
+pub fn lost(error: Error) -> Error {
     match error {
         Error::OutOfResources(text) | Error::Driver(text) => Error::DeviceLost(text),
         other => Error::DeviceLost(other.to_string()),

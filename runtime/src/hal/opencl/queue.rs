@@ -6,7 +6,7 @@
 use super::calls::{Handle, Owned, call};
 use super::clock::Stamp;
 use super::device::Context;
-use super::event::{Event, Fence, Gate};
+use super::event::{Event, Fence, Gate, lost};
 use super::kernel::Kernel;
 use super::memory::Memory;
 use crate::hal::{self, Address, Argument, Extent, NativeHandles, Pattern, Pitched, Result};
@@ -16,7 +16,7 @@ use std::ptr::{null, null_mut};
 use std::sync::Arc;
 
 pub struct Queue {
-    raw: Owned,
+    raw: Arc<Raw>,
     /// A wait that the driver has not been told of.
     deferred: Option<Arc<Event>>,
     last: Last,
@@ -26,6 +26,15 @@ pub struct Queue {
     awaited: Option<Arc<Event>>,
     memory: Arc<Memory>,
     context: Arc<Context>,
+}
+
+struct Raw(Owned);
+
+impl hal::Drain for Raw {
+    fn wait(&self) -> Result<()> {
+        // SAFETY: the queue is live.
+        unsafe { call!(clFinish(self.0.handle)) }.map_err(lost)
+    }
 }
 
 /// What the queue was last asked for.
@@ -58,7 +67,7 @@ impl Rhythm {
 
 impl Queue {
     pub fn new(context: Arc<Context>, memory: Arc<Memory>, profiling: bool) -> Result<Self> {
-        let raw = context.create_queue(profiling)?;
+        let raw = Arc::new(Raw(context.create_queue(profiling)?));
         Ok(Self {
             raw,
             deferred: None,
@@ -73,7 +82,7 @@ impl Queue {
 
     pub fn flush(&self) -> Result<()> {
         // SAFETY: the queue is live.
-        unsafe { call!(clFlush(self.raw.handle)) }
+        unsafe { call!(clFlush(self.raw.0.handle)) }
     }
 
     /// NVIDIA starts a launch with no flush, which would add a quarter to its cost. That was
@@ -108,7 +117,7 @@ impl Queue {
             self.memory.expose_to(&mut entry)?;
         }
         // SAFETY: the caller's contract.
-        unsafe { entry.launch(self.raw.handle, arguments, sizes, after, event) }?;
+        unsafe { entry.launch(self.raw.0.handle, arguments, sizes, after, event) }?;
         drop(entry);
         self.last = Last::Launch(None);
         self.note_deferred_issued();
@@ -127,12 +136,17 @@ impl Queue {
         if let Some(event) = &self.deferred {
             // SAFETY: the list has one live event of this context.
             unsafe {
-                call!(clEnqueueBarrierWithWaitList(self.raw.handle, 1, event.handle(), null_mut()))
+                call!(clEnqueueBarrierWithWaitList(
+                    self.raw.0.handle,
+                    1,
+                    event.handle(),
+                    null_mut()
+                ))
             }?;
             self.note_deferred_issued();
         }
         self.last = Last::Other;
-        Ok(self.raw.handle)
+        Ok(self.raw.0.handle)
     }
 
     pub fn marker(&mut self) -> Result<Arc<Event>> {
@@ -171,7 +185,9 @@ impl hal::Queue for Queue {
         arguments: &[Argument<'_>],
         dispatch: &Dispatch,
     ) -> Result<()> {
-        let wants_event = self.rhythm.note_launch() && !self.is_exposed;
+        // On NVIDIA a launch's event costs more than a marker.
+        let wants_event =
+            self.rhythm.note_launch() && !self.is_exposed && !self.context.adapter.is_nvidia();
         let mut event = Handle::NULL;
         let out = if wants_event { &raw mut event } else { null_mut() };
         // SAFETY: the caller's contract.
@@ -236,6 +252,12 @@ impl hal::Queue for Queue {
         Ok(Box::new(gate))
     }
 
+    /// PoCL's `clFinish` also waits for what other threads add. Intel's runs kernels on the
+    /// caller's stack, other queues' too.
+    fn drain(&self) -> Option<Arc<dyn hal::Drain>> {
+        (self.context.adapter.is_nvidia() && self.deferred.is_none()).then(|| self.raw.clone() as _)
+    }
+
     fn expose(&mut self) -> Result<()> {
         self.is_exposed = true;
         self.settled().map(drop)
@@ -246,7 +268,7 @@ impl hal::Queue for Queue {
             platform: self.context.adapter.platform.0,
             device: self.context.adapter.device.0,
             context: self.context.raw.handle.0,
-            queue: self.raw.handle.0,
+            queue: self.raw.0.handle.0,
         }
     }
 }

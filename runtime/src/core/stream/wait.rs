@@ -1,0 +1,73 @@
+//! The host's waits for streams, and its queries of them.
+
+use super::Stream;
+use crate::abi::ErrorCode;
+use crate::core::{Device, Result, ensure};
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Acquire;
+
+impl Stream {
+    pub fn query(&self) -> Result<()> {
+        self.refuse_capture()?;
+        let peers = self.covered_peers()?;
+        let marks: Vec<_> = self.behind(&peers).map(Self::mark).collect();
+        for mark in marks {
+            ensure(mark.is_complete()?, ErrorCode::NotReady)?;
+        }
+        self.release_kept();
+        self.device.report()
+    }
+
+    pub fn synchronize(&self) -> Result<()> {
+        self.refuse_capture()?;
+        let peers = self.covered_peers()?;
+        self.device.wait_for_streams(self.behind(&peers))?;
+        self.device.report()
+    }
+
+    fn behind<'a>(
+        &'a self,
+        peers: &'a Option<Arc<[Arc<Self>]>>,
+    ) -> impl Iterator<Item = &'a Self> + Clone {
+        peers.as_deref().unwrap_or_default().iter().map(|it| &**it).chain([self])
+    }
+
+    fn may_be_busy(&self) -> bool {
+        self.progress.submitted() > self.progress.completed() || self.is_exposed.load(Acquire)
+    }
+
+    /// The same as a wait for [`Self::mark`], with no fence where the driver needs none.
+    pub(super) fn finish(&self) -> Result<()> {
+        let sequence = self.sequence.lock();
+        let Some(drain) = sequence.drain() else {
+            drop(sequence);
+            return self.mark().wait();
+        };
+        let (submitted, clock) = (self.progress.submitted(), sequence.clock.clone());
+        drop(sequence);
+        drain.wait()?;
+        clock.note_complete();
+        self.progress.note_complete(submitted);
+        Ok(())
+    }
+}
+
+impl Device {
+    /// Waits for what the streams have now, and releases what they are done with.
+    #[inline]
+    pub(in crate::core) fn wait_for_streams<'a>(
+        &self,
+        streams: impl Iterator<Item = &'a Stream> + Clone,
+    ) -> Result<()> {
+        let mut busy = streams.clone().filter(|it| it.may_be_busy());
+        if let Some(first) = busy.next() {
+            // The others could get later work during the first wait.
+            let others: Vec<_> = busy.map(Stream::mark).collect();
+            first.finish()?;
+            others.iter().try_for_each(|mark| mark.wait())?;
+        }
+        streams.for_each(Stream::release_kept);
+        self.reclaim_at_synchronisation();
+        Ok(())
+    }
+}
