@@ -11,8 +11,8 @@ const OUTSIDE: &str = "(process)";
 
 pub type Results = Vec<(String, Verdict)>;
 
-/// `start` runs the program with the given arguments.
-pub fn run(program: &Program, mut start: impl FnMut(&[&str]) -> Finished) -> Results {
+/// `start` runs the program with the given arguments. With `alone`, no cases share a process.
+pub fn run(program: &Program, alone: bool, mut start: impl FnMut(&[&str]) -> Finished) -> Results {
     if program.protocol != Protocol::Cases {
         let verdict = match start(&[]).checked() {
             Ok(output) if program.protocol == Protocol::PassLine && !has_pass_line(&output) => {
@@ -33,8 +33,9 @@ pub fn run(program: &Program, mut start: impl FnMut(&[&str]) -> Finished) -> Res
         names.filter(|name| program.selects(name))
     };
     let shared: Vec<&str> = listed("@@ shared ").collect();
+    let batches = shared.chunks(if alone { 1 } else { usize::MAX }).map(<[_]>::to_vec);
     let mut results = Vec::new();
-    for mut batch in [shared].into_iter().chain(listed("@@ alone ").map(|name| vec![name])) {
+    for mut batch in batches.chain(listed("@@ alone ").map(|name| vec![name])) {
         while !batch.is_empty() {
             let verdicts = judge(start(&batch), batch.len());
             let done = verdicts.len().min(batch.len());
@@ -85,7 +86,7 @@ mod tests {
     fn outcomes(listing: &str) -> Vec<String> {
         let case_filters = vec![String::new()];
         let program = Program { protocol: Protocol::Cases, case_filters, ..Program::default() };
-        let results = run(&program, |names| {
+        let results = run(&program, false, |names| {
             let mut finished = Finished { output: String::new(), fault: None };
             for name in names {
                 match *name {

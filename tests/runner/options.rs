@@ -14,14 +14,16 @@ Usage: run [MODE] [OPTION...] [PROGRAM[:CASE]...]
   ocloc     compile every kernel for two families of Intel GPUs
   devices   list the OpenCL devices
 
-PROGRAM and CASE are parts of names. PROGRAM may also be the path of a .hip file.
+PROGRAM and CASE are parts of names; =CASE is a whole name. PROGRAM may also be the path of
+a .hip file.
 
   --on NAME,...      configurations: intel-spirv, intel-c, pocl7-spirv, pocl7-c, pocl3,
                      level-zero, gpu, cuda, or default for the device that the runtime picks;
                      intel and pocl7 mean both routes
+  --alone            give every case a process of its own
   --except PROGRAM   leave a program out
   -j, --jobs N       programs built or run at once (default: the processors, at most 8)
-  --timeout SECONDS  the limit for each process (default: 120)
+  --timeout SECONDS  the limit for each case (default: 120)
   --rounds N         the turns that each side of a benchmark gets (default: 3)
   --prebuilt         do not run hipcc
 ";
@@ -41,6 +43,7 @@ pub struct Options {
     pub filters: Vec<String>,
     pub except: Vec<String>,
     pub on: Vec<String>,
+    pub alone: bool,
     pub jobs: usize,
     pub timeout: Duration,
     /// Taking turns spreads a drift of clocks or temperature over all sides.
@@ -55,6 +58,7 @@ impl Options {
             filters: Vec::new(),
             except: Vec::new(),
             on: Vec::new(),
+            alone: false,
             jobs: std::thread::available_parallelism()?.get().min(8),
             timeout: Duration::from_secs(120),
             rounds: 3,
@@ -68,6 +72,7 @@ impl Options {
                     let names = parser.value()?.string()?.replace(',', " ").to_lowercase();
                     options.on.extend(names.split_whitespace().map(String::from));
                 }
+                Long("alone") => options.alone = true,
                 Long("except") => options.except.push(parser.value()?.string()?),
                 Short('j') | Long("jobs") => {
                     options.jobs = parser.value()?.parse::<std::num::NonZero<usize>>()?.get();

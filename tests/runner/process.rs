@@ -3,14 +3,17 @@
 use crate::Result;
 use std::fs::File;
 use std::io::{Read, Seek};
+use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::Mutex;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 use wait_timeout::ChildExt;
 
 /// The most output that is kept of one process.
 const MAX_OUTPUT_BYTES: u64 = 64 << 20;
+/// What `suite.h` prints before each case.
+const CASE_START: &[u8] = b"\n@@ start ";
 
 pub struct Finished {
     /// Standard output and standard error, in the order of writing.
@@ -41,7 +44,7 @@ fn try_run(command: &mut Command, limit: Duration) -> Result<Finished> {
     let mut log: File = tempfile::tempfile()?;
     command.stdin(Stdio::null()).stdout(log.try_clone()?).stderr(log.try_clone()?);
     let mut child = command.spawn()?;
-    let fault = match child.wait_timeout(limit)? {
+    let fault = match wait(&mut child, &log, limit)? {
         Some(status) => (!status.success()).then(|| status.to_string()),
         None => {
             child.kill()?;
@@ -53,6 +56,23 @@ fn try_run(command: &mut Command, limit: Duration) -> Result<Finished> {
     log.rewind()?;
     log.take(MAX_OUTPUT_BYTES).read_to_end(&mut output)?;
     Ok(Finished { output: String::from_utf8_lossy(&output).into(), fault })
+}
+
+/// The limit starts again with each case, so it does not depend on how many share a process.
+fn wait(child: &mut Child, log: &File, limit: Duration) -> Result<Option<ExitStatus>> {
+    let (mut since, mut seen) = (Instant::now(), 0);
+    while since.elapsed() < limit {
+        if let Some(status) = child.wait_timeout(limit / 20)? {
+            return Ok(Some(status));
+        }
+        let mut news =
+            vec![0; log.metadata()?.len().min(MAX_OUTPUT_BYTES).saturating_sub(seen) as _];
+        seen += log.read_at(&mut news, seen)? as u64;
+        if memchr::memmem::find(&news, CASE_START).is_some() {
+            since = Instant::now();
+        }
+    }
+    Ok(None)
 }
 
 pub fn is_installed(tool: &str) -> bool {
@@ -89,4 +109,25 @@ pub fn files_under(folder: impl AsRef<Path>) -> impl Iterator<Item = PathBuf> {
 pub fn write_file(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
     std::fs::create_dir_all(path.parent().ok_or("a file needs a folder")?)?;
     Ok(std::fs::write(path, contents)?)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn fault_of(script: &str) -> Option<String> {
+        run(Command::new("sh").args(["-c", script]), Duration::from_secs(1)).fault
+    }
+
+    #[test]
+    fn each_case_has_the_whole_limit_and_no_more() {
+        assert_eq!(
+            fault_of(r"for n in 1 2 3 4 5 6; do printf '\n@@ start a'; sleep 0.2; done"),
+            None
+        );
+        assert_eq!(
+            fault_of(r"printf '\n@@ start a'; exec sleep 20").unwrap(),
+            "timed out after 1 s"
+        );
+    }
 }

@@ -39,7 +39,8 @@ pub struct Program {
     /// Something that the setup installs, without which it cannot be built.
     pub needs: Option<PathBuf>,
     pub timeout: Option<Duration>,
-    /// Parts of the names of the cases to run. The empty string selects all.
+    /// Parts of the names of the cases to run, or whole names after `=`. The empty string
+    /// selects all.
     pub case_filters: Vec<String>,
 }
 
@@ -90,7 +91,10 @@ impl Program {
     }
 
     pub fn selects(&self, case: &str) -> bool {
-        self.case_filters.iter().any(|filter| case.contains(filter))
+        self.case_filters.iter().any(|filter| match filter.strip_prefix('=') {
+            Some(name) => case == name,
+            None => case.contains(filter),
+        })
     }
 }
 
@@ -157,5 +161,14 @@ mod tests {
     fn a_skip_needs_a_reason() {
         assert!(Program::parse("// cuda: no\n").is_err());
         assert!(Program::parse("// only: gpu\n").is_err());
+    }
+
+    #[test]
+    fn a_whole_name_selects_one_case() {
+        let selected = |filter: &str| {
+            let program = Program { case_filters: vec![filter.into()], ..Program::default() };
+            ["copy", "copy_rows"].map(|case| program.selects(case))
+        };
+        assert_eq!([selected("copy"), selected("=copy")], [[true, true], [true, false]]);
     }
 }

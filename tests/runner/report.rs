@@ -81,8 +81,12 @@ impl Report {
         }
         let [failed, skipped] =
             [self.failed, self.skipped].map(|it| it.values().map(Vec::len).sum::<usize>());
+        let is_empty = self.passed + failed + skipped == 0;
+        if is_empty {
+            println!("Nothing ran: no case has such a name.");
+        }
         println!("{} passed, {failed} failed, {skipped} skipped", self.passed);
-        failed == 0
+        failed == 0 && !is_empty
     }
 }
 

@@ -144,7 +144,7 @@ impl Job<'_> {
         }
         let dumps = validates && place.takes_spirv();
         let mut log = String::new();
-        let mut results = cases::run(program, |arguments| {
+        let mut results = cases::run(program, options.alone, |arguments| {
             let mut command = place.command(binary);
             command.args(arguments).current_dir(&scratch);
             command.env("ROSEHIP_CACHE_DIR", scratch.path().join("cache"));

@@ -3,7 +3,7 @@
 use crate::abi::{ErrorCode, hipError_t};
 use crate::core::settings::invalid;
 use crate::core::trace::WithTimeline;
-use crate::core::{Error, Result};
+use crate::core::{Error, Result, refuse_forked_child};
 use std::cell::Cell;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Once;
@@ -31,7 +31,7 @@ thread_local! {
 
 #[inline]
 pub fn guard(name: &'static str, body: impl FnOnce() -> Result<()>) -> hipError_t {
-    match catch_unwind(AssertUnwindSafe(body)) {
+    match catch_unwind(AssertUnwindSafe(|| refuse_forked_child().and_then(|()| body()))) {
         Ok(Ok(())) => hipError_t::Success,
         Ok(Err(error)) => fail(name, &error),
         Err(_) => {

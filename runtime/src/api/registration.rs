@@ -3,7 +3,7 @@
 
 use super::prelude::*;
 use crate::core::program::{Function, Module, SMALL_MODULE_KERNELS};
-use crate::core::{drain_at_exit, started_runtime};
+use crate::core::{drain_at_exit, is_past_unloading};
 use once_cell::sync::OnceCell;
 use parking_lot::RwLock;
 use std::collections::BTreeMap;
@@ -111,8 +111,7 @@ pub unsafe extern "C" fn __hipRegisterFatBinary(wrapper: In<Wrapper>) -> usize {
 
 /// Never waits. What queued launches still use is retired behind them.
 pub extern "C" fn __hipUnregisterFatBinary(handle: usize) {
-    // At exit, later static destructors may still copy from a variable.
-    if started_runtime().is_some_and(|runtime| runtime.is_exiting()) {
+    if is_past_unloading() {
         return;
     }
     let Some(binary) = BINARIES.remove(handle) else { return };
@@ -120,10 +119,6 @@ pub extern "C" fn __hipUnregisterFatBinary(handle: usize) {
         symbols.write().retain(|_, symbol| !Arc::ptr_eq(&symbol.binary, &binary));
     }
     super::forget_recent();
-    // In a forked child the driver's objects must not be touched.
-    if started_runtime().is_none() && binary.module.get().is_some() {
-        std::mem::forget(binary);
-    }
 }
 
 /// Clang passes further arguments, which mean nothing here.

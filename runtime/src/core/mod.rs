@@ -27,6 +27,8 @@ pub use command::{Command, Fill, HostFunction, Transfer};
 pub use device::{Device, MAX_GRID};
 pub use error::{Error, Result, ensure};
 pub use event::Event;
-pub use runtime::{Runtime, drain_at_exit, runtime, started_runtime};
+pub use runtime::{
+    Runtime, drain_at_exit, is_past_unloading, refuse_forked_child, runtime, started_runtime,
+};
 pub use stream::{Completion, Stream, StreamKind, Word};
 pub use token::{Mark, Token};

@@ -27,14 +27,28 @@ pub struct Runtime {
 
 static RUNTIME: OnceCell<Result<&'static Runtime>> = OnceCell::new();
 static IS_FORKED_CHILD: AtomicBool = AtomicBool::new(false);
+static HAS_BEGUN_EXIT: AtomicBool = AtomicBool::new(false);
 
-/// Starts the runtime at the first call.
+/// A forked child has no driver, and the locks that other threads held stay locked in it.
 #[inline]
-pub fn runtime() -> Result<&'static Runtime> {
+pub fn refuse_forked_child() -> Result<()> {
     if IS_FORKED_CHILD.load(Relaxed) {
         let cause = "drivers do not survive fork; fork before the first HIP call, or exec";
         return Err(Error::new(ErrorCode::NotInitialized, cause));
     }
+    Ok(())
+}
+
+/// Whether what is loaded must stay: a later static destructor may use it, and a forked child may
+/// not touch it.
+pub fn is_past_unloading() -> bool {
+    HAS_BEGUN_EXIT.load(Relaxed) || IS_FORKED_CHILD.load(Relaxed)
+}
+
+/// Starts the runtime at the first call.
+#[inline]
+pub fn runtime() -> Result<&'static Runtime> {
+    refuse_forked_child()?;
     RUNTIME.get_or_init(start).clone()
 }
 
@@ -74,6 +88,7 @@ pub fn drain_at_exit() {
 }
 
 pub(super) extern "C" fn drain() {
+    HAS_BEGUN_EXIT.store(true, Relaxed);
     if let Some(runtime) = started_runtime().filter(|it| !it.is_exiting()) {
         let deadline = Instant::now() + EXIT_PATIENCE;
         runtime.devices().iter().for_each(|device| device.finish_before(deadline));

@@ -1,6 +1,6 @@
 //! The stored format: what is written is read back, and damage gets an error.
 
-use crate::harness::{NVIDIA, POCL_3, bundle, lower_with, target};
+use crate::harness::{NVIDIA, POCL_3, bundle, lower_with, record, target};
 use crate::kernels;
 use spirv_passes::{CodeObject, Driver, FormatError, Route};
 
@@ -98,4 +98,29 @@ fn changed_spirv_is_refused_or_lowered_without_a_panic() {
         );
     }
     assert!((1..rounds).contains(&lowered), "{lowered} of {rounds} were lowered");
+}
+
+#[test]
+fn a_bundle_past_a_limit_is_refused_from_its_first_bytes() {
+    let whole = bundle(&kernels::flag());
+    // The count of entries, then the first one's offset, size and length of id.
+    for (field, value) in [(24, 1025), (32, (2 << 30) + 1), (40, (2 << 30) + 1), (48, 1025)] {
+        let mut start = whole[..56].to_vec();
+        start[field..field + 8].copy_from_slice(&u64::to_le_bytes(value));
+        let read = |offset, size| Some(&start[offset as usize..][..size as usize]);
+        let message = CodeObject::parse_with(read).unwrap_err().to_string();
+        assert!(message.contains("1024 entries") || message.contains("2 GiB"), "{message}");
+    }
+}
+
+#[test]
+fn a_record_past_a_limit_is_refused() {
+    let module = kernels::variables();
+    let [mut arguments, mut variables] = [(); 2].map(|()| record(&module));
+    arguments.kernels[0].arguments[0].size = (1 << 20) + 1;
+    variables.variables[0].layout.size = 1 << 40;
+    for (record, limit) in [(arguments, "1 MiB"), (variables, "1 TiB")] {
+        let message = CodeObject::write(&module, &record, &[0; 4]).unwrap_err().to_string();
+        assert!(message.contains(limit), "{message}");
+    }
 }

@@ -22,6 +22,7 @@
 #include <hip/detail/math_rounded.h>
 #include <hip/detail/messages.h>
 #include <hip/detail/min_max.h>
+#include <hip/detail/registration.h>
 
 #include <hip/detail/standard_library.h>
 

@@ -7,11 +7,17 @@ use crate::core::{Result, Token};
 use crate::hal::MemoryKind;
 use parking_lot::Mutex;
 use std::sync::Arc;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 
 type Entry = (Vec<Token>, Box<dyn Send>);
 
 #[derive(Default)]
-pub(super) struct Retired(Mutex<Vec<Entry>>);
+pub(super) struct Retired {
+    entries: Mutex<Vec<Entry>>,
+    /// How many the last look at them had to keep.
+    kept: AtomicUsize,
+}
 
 impl Device {
     /// Drops `resource` once all work that the device has now is complete.
@@ -27,19 +33,20 @@ impl Device {
 
     pub fn retire_after(&self, tokens: Vec<Token>, resource: impl Send + 'static) {
         if !tokens.is_empty() {
-            self.retired.0.lock().push((tokens, Box::new(resource)));
+            self.retired.entries.lock().push((tokens, Box::new(resource)));
         }
     }
 
     /// Asks the driver, so no stream's lock may be held.
     fn release_retired(&self) {
-        let mut entries = std::mem::take(&mut *self.retired.0.lock());
+        let mut entries = std::mem::take(&mut *self.retired.entries.lock());
         if !entries.is_empty() {
             entries.retain_mut(|(tokens, _)| {
                 tokens.retain(|token| !token.poll());
                 !tokens.is_empty()
             });
-            self.retired.0.lock().append(&mut entries);
+            self.retired.kept.store(entries.len(), Relaxed);
+            self.retired.entries.lock().append(&mut entries);
         }
     }
 
@@ -72,6 +79,10 @@ impl Device {
     }
 
     pub fn lease_without_waiting(&'static self, kind: MemoryKind, bytes: u64) -> Result<Lease> {
+        // A program need never synchronise. Looking when the list has doubled costs a constant share.
+        if self.retired.entries.lock().len() > 2 * self.retired.kept.load(Relaxed) {
+            self.release_retired();
+        }
         let lease = || self.heaps[kind as usize].lease(self, kind, bytes);
         lease().or_else(|_| {
             self.release_caches();
@@ -86,7 +97,7 @@ impl Device {
             let pools = self.pools();
             let mut pending: Vec<_> = pools.iter().flat_map(|pool| pool.pending_frees()).collect();
             let retired: Vec<_> =
-                self.retired.0.lock().iter().flat_map(|it| it.0.clone()).collect();
+                self.retired.entries.lock().iter().flat_map(|it| it.0.clone()).collect();
             let cached: u64 = pools.iter().map(|pool| pool.cached_bytes()).sum();
             let at_most = if retired.is_empty() {
                 self.free_bytes() + cached

@@ -84,7 +84,8 @@ impl Stream {
     }
 
     pub(super) fn is_finished(&self) -> bool {
-        self.is_destroyed.load(Acquire) && self.mark().is_complete().unwrap_or(true)
+        self.is_destroyed.load(Acquire)
+            && self.mark().is_complete().unwrap_or_else(|error| error.is_device_lost())
     }
 
     /// Never waits for earlier work, but for a copy into pageable memory.

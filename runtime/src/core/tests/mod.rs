@@ -1,5 +1,6 @@
 //! The core's rules, on the simulated back end.
 
+mod failures;
 mod launches;
 mod model;
 mod pools;
@@ -10,7 +11,7 @@ use super::{Command, Device, Fill, Runtime, Stream, StreamKind};
 use crate::hal::simulated::Simulator;
 use crate::hal::{Address, Pattern};
 use spirv_passes::ir::{self, BlockId, Builder, Layout, Terminator, Type};
-use spirv_passes::{CodeObject, Kernel, Record, Shape};
+use spirv_passes::{CodeObject, Kernel, Record, Shape, Variable};
 use std::sync::Arc;
 
 const MIB: u64 = 1 << 20;
@@ -33,13 +34,25 @@ impl Rig {
 
     /// The kernels of a new module. Each takes a tag, and uses it so that it is kept.
     fn kernels(&self, count: usize) -> Vec<Function> {
-        let (mut module, mut record) = (ir::Module::default(), Record::default());
+        self.kernels_with(count, Vec::new(), |_, _| {})
+    }
+
+    /// The same, with more in each body. The module has eight bytes of data.
+    fn kernels_with(
+        &self,
+        count: usize,
+        variables: Vec<Variable>,
+        add: impl Fn(&mut ir::Module, &mut Builder),
+    ) -> Vec<Function> {
+        let mut module = ir::Module::default();
+        let mut record = Record { variables, ..Record::default() };
         for name in (0..count).map(|index| format!("kernel{index}")) {
             let mut function = ir::Function::new(&name, None);
             function.is_kernel = true;
             let tag = function.add_parameter(Type::Ptr).id;
             let mut builder = Builder::new(&mut function, BlockId::ENTRY);
             builder.store(tag.into(), tag);
+            add(&mut module, &mut builder);
             builder.terminate(Terminator::Return(None));
             module.add_function(function);
             let arguments = vec![Layout { size: 8, align: 8 }];
@@ -53,7 +66,8 @@ impl Rig {
                 refusal: None,
             });
         }
-        let object = CodeObject::parse(&CodeObject::write(&module, &record, &[]).unwrap()).unwrap();
+        let object =
+            CodeObject::parse(&CodeObject::write(&module, &record, &[1; 8]).unwrap()).unwrap();
         let module = Module::load(self.device.runtime, object);
         record.kernels.iter().map(|kernel| module.function(&kernel.name).unwrap()).collect()
     }

@@ -1,7 +1,10 @@
 //! A back end for tests. Nothing runs until the test says so, and then in any order that queues,
 //! fences and gates allow. Device memory is only addresses, and work is only logged.
 
+mod faults;
 mod queue;
+
+pub use faults::Call;
 
 use super::{
     Address, Api, Block, Build, Caps, ComputeUnit, Error, Identity, KernelLimits, MemoryKind,
@@ -36,6 +39,8 @@ pub struct State {
     /// Builds block while this is set, as NVIDIA's do while a kernel runs.
     pub holds_builds: bool,
     pub fails_builds: bool,
+    pub faults: faults::Faults,
+    pub live_queues: usize,
     pub builds: usize,
     pub builds_in_driver: usize,
     /// Fences, waits and gates.
@@ -107,6 +112,8 @@ impl Simulator {
             allows_host_waits: false,
             holds_builds: false,
             fails_builds: false,
+            faults: Default::default(),
+            live_queues: 0,
             builds: 0,
             builds_in_driver: 0,
             barriers: 0,
@@ -128,6 +135,10 @@ impl Simulator {
         let result = edit(&mut self.0.state.lock());
         self.0.changed.notify_all();
         result
+    }
+
+    fn check(&self, call: Call) -> Result<()> {
+        self.0.state.lock().faults.check(call)
     }
 
     pub fn tags(&self) -> Vec<u64> {
@@ -155,7 +166,8 @@ impl Simulator {
         let Some(queue) = state.random.choice(ready) else { return false };
         match state.queues[queue].pop_front() {
             Some(Operation::Work(work)) => {
-                assert!(state.holds(&work.range), "{work:?} touches memory that was freed");
+                let is_valid = state.holds(&work.range) || state.faults.is_lost;
+                assert!(is_valid, "{work:?} touches memory that was freed");
                 state.log.push(work);
             }
             Some(Operation::Signal(flag)) => {
@@ -202,6 +214,7 @@ impl super::Adapter for Simulator {
     }
 
     fn open(&self) -> Result<Arc<dyn super::Device>> {
+        self.check(Call::Open)?;
         Ok(Arc::new(self.clone()))
     }
 }
@@ -215,6 +228,7 @@ struct Kernel(Option<u32>);
 
 impl super::Device for Simulator {
     fn allocate(&self, kind: MemoryKind, bytes: u64) -> Result<Box<dyn Block>> {
+        self.check(Call::Allocate)?;
         if kind != MemoryKind::Device {
             let mut memory = vec![0; bytes as usize];
             return Ok(Box::new(HostBlock(memory.as_mut_ptr() as Address, memory)));
@@ -229,6 +243,7 @@ impl super::Device for Simulator {
     }
 
     fn create_queue(&self, _priority: i32) -> Result<Box<dyn super::Queue>> {
+        self.check(Call::CreateQueue)?;
         Ok(Box::new(Queue::new(self.clone())))
     }
 
@@ -239,6 +254,7 @@ impl super::Device for Simulator {
         self.wait_while(&mut state, |state| state.holds_builds);
         state.builds_in_driver -= 1;
         state.builds += 1;
+        state.faults.check(Call::Build)?;
         if state.fails_builds {
             return Err(Error::Build("the simulated log".into()));
         }

@@ -1,6 +1,6 @@
 //! The simulator's queues, fences and gates.
 
-use super::{Kernel, Simulator, Work};
+use super::{Call, Kernel, Simulator, Work};
 use crate::hal::{self, Address, Argument, NativeHandles, Pattern, Result};
 use spirv_passes::Dispatch;
 use std::any::Any;
@@ -35,6 +35,7 @@ struct Event(Flag, Simulator);
 impl Queue {
     pub fn new(simulator: Simulator) -> Self {
         let index = simulator.edit(|state| {
+            state.live_queues += 1;
             state.queues.push(Default::default());
             state.queues.len() - 1
         });
@@ -63,9 +64,11 @@ impl Queue {
 
 impl Drop for Queue {
     fn drop(&mut self) {
-        let has_work = self
-            .1
-            .edit(|state| state.queues[self.0].iter().any(|it| matches!(it, Operation::Work(_))));
+        let has_work = self.1.edit(|state| {
+            state.live_queues -= 1;
+            let is_work = |it: &Operation| matches!(it, Operation::Work(_));
+            !state.faults.is_lost && state.queues[self.0].iter().any(is_work)
+        });
         assert!(!has_work, "a busy queue was dropped");
     }
 }
@@ -77,6 +80,7 @@ impl hal::Queue for Queue {
         arguments: &[Argument<'_>],
         dispatch: &Dispatch,
     ) -> Result<()> {
+        self.1.check(Call::Launch)?;
         assert!(dispatch.group_size.iter().product::<u32>() <= kernel.limits().max_threads);
         let Some(Argument::Bytes(first)) = arguments.first() else {
             panic!("a kernel with no tag")
@@ -86,24 +90,29 @@ impl hal::Queue for Queue {
     }
 
     unsafe fn copy(&mut self, to: Address, _from: Address, bytes: u64) -> Result<()> {
+        self.1.check(Call::Copy)?;
         self.work(0, to, bytes, None)
     }
 
     unsafe fn fill(&mut self, to: Address, pattern: Pattern, bytes: u64) -> Result<()> {
+        self.1.check(Call::Fill)?;
         self.work(pattern.repeated(), to, bytes, None)
     }
 
     fn signal(&mut self, _timed: bool) -> Result<Arc<dyn hal::Fence>> {
+        self.1.check(Call::Signal)?;
         Ok(Arc::new(self.event(Operation::Signal)))
     }
 
     fn wait(&mut self, fence: &Arc<dyn hal::Fence>) -> Result<()> {
+        self.1.check(Call::QueueWait)?;
         let fence: &Event = (&**fence as &dyn Any).downcast_ref().unwrap();
         self.push(Operation::Wait(fence.0.clone()));
         Ok(())
     }
 
     fn hold(&mut self) -> Result<Box<dyn hal::Gate>> {
+        self.1.check(Call::Hold)?;
         Ok(Box::new(self.event(Operation::Hold)))
     }
 
@@ -114,15 +123,18 @@ impl hal::Queue for Queue {
 
 impl hal::Fence for Event {
     fn is_complete(&self) -> Result<bool> {
+        self.1.check(Call::IsComplete)?;
         Ok(self.0.load(Relaxed))
     }
 
     fn wait(&self) -> Result<()> {
+        self.1.check(Call::HostWait)?;
         self.1.wait_for(&self.0);
         Ok(())
     }
 
     fn nanoseconds(&self) -> Result<u64> {
+        self.1.check(Call::Nanoseconds)?;
         Ok(0)
     }
 }

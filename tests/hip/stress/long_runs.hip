@@ -1,0 +1,104 @@
+// Memory stays flat however long a program runs. LONG_RUN_STEPS sets the length.
+// cuda: no, it measures Rosehip and its drivers
+// only: intel-c pocl7-c pocl3 level-zero gpu, each driver needs one route
+#include "order.h"
+
+#include <algorithm>
+#include <malloc.h>
+
+static const long steps =
+    std::getenv("LONG_RUN_STEPS") ? std::atol(std::getenv("LONG_RUN_STEPS")) : 4000;
+
+__global__ void count(long *total, int amount) { *total += amount; }
+
+static long heap_bytes() {
+  struct mallinfo2 heap = mallinfo2();
+  return heap.uordblks + heap.hblkhd;
+}
+
+static long resident_bytes() {
+  long pages = 0;
+  FILE *file = std::fopen("/proc/self/statm", "r");
+  EXPECT(file && std::fscanf(file, "%*d %ld", &pages) == 1);
+  std::fclose(file);
+  return pages * sysconf(_SC_PAGESIZE);
+}
+
+// Each step adds 1 to `total`. The host keeps pace by watching that, since a synchronisation
+// would let the runtime tidy up.
+template <class Step> static void expect_flat(long length, Step step) {
+  long *total = pinned_zeros<long>(1), done = 0;
+  auto run = [&](long count) {
+    for (long end = done + count; done < end;) {
+      // The last batches are short, so that little of their work is still remembered.
+      for (long batch = std::min(200L, (end - done + 1) / 2); batch > 0; --batch, ++done)
+        step(total);
+      OK(hipGetLastError());
+      EXPECT(eventually([&] { return *static_cast<volatile long *>(total) == done; }));
+    }
+  };
+  run(std::min(length / 4, 10'000L));
+  long heap = heap_bytes(), resident = resident_bytes();
+  run(length);
+  heap = heap_bytes() - heap, resident = resident_bytes() - resident;
+  std::printf("%ld steps: the heap grew by %ld KiB, and the resident set by %ld KiB\n", length,
+              heap / 1024, resident / 1024);
+  // One lost allocation a step is 32 bytes or more. Work in flight accounts for the rest.
+  EXPECT(heap < 100'000 && resident < 16 << 20);
+}
+
+TEST(launches_and_events) {
+  Stream streams[2];
+  long turn = 0;
+  expect_flat(steps, [&](long *total) {
+    hipStream_t stream = streams[turn / 10 % 2];
+    Event event(turn % 2 ? hipEventDefault : hipEventDisableTiming);
+    count<<<1, 1, 0, stream>>>(total, 1);
+    OK(hipEventRecord(event, stream));
+    OK(hipStreamWaitEvent(streams[++turn / 10 % 2], event, 0));
+  });
+}
+
+TEST(graph_updates_and_launches) {
+  Stream stream;
+  hipGraphExec_t exec = nullptr;
+  expect_flat(steps, [&](long *total) {
+    hipGraph_t graph;
+    hipGraphNode_t culprit;
+    hipGraphExecUpdateResult result;
+    OK(hipStreamBeginCapture(stream, hipStreamCaptureModeGlobal));
+    count<<<1, 1, 0, stream>>>(total, 1);
+    OK(hipStreamEndCapture(stream, &graph));
+    OK(exec ? hipGraphExecUpdate(exec, graph, &culprit, &result)
+            : hipGraphInstantiateWithFlags(&exec, graph, 0));
+    OK(hipGraphDestroy(graph));
+    OK(hipGraphLaunch(exec, stream));
+  });
+  OK(hipGraphExecDestroy(exec));
+}
+
+TEST(stream_ordered_frees_pageable_copies_and_host_functions) {
+  Stream stream;
+  expect_flat(steps / 4, [&](long *total) {
+    void *pooled, *plain;
+    char pageable[1000] = {};
+    OK(hipMallocAsync(&pooled, sizeof pageable, stream));
+    OK(hipMalloc(&plain, sizeof pageable));
+    OK(hipMemcpyAsync(pooled, pageable, sizeof pageable, hipMemcpyHostToDevice, stream));
+    OK(hipFreeAsync(pooled, stream));
+    OK(hipFreeAsync(plain, stream));
+    OK(hipLaunchHostFunc(stream, [](void *total) { ++*static_cast<long *>(total); }, total));
+  });
+}
+
+TEST(streams_that_are_destroyed_busy) {
+  if (!std::strcmp(suite::configuration(), "level-zero"))
+    SKIP("the test driver itself grows with each list that runs a kernel");
+  Event last;
+  expect_flat(steps / 10, [&](long *total) {
+    Stream stream;
+    OK(hipStreamWaitEvent(stream, last, 0));
+    count<<<1, 1, 0, stream>>>(total, 1);
+    OK(hipEventRecord(last, stream));
+  });
+}
