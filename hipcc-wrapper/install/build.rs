@@ -39,7 +39,7 @@ fn main() {
     let mut hasher = DefaultHasher::new();
     std::fs::read(archive).expect("tar wrote it").hash(&mut hasher);
     println!("cargo::rustc-env=TREE_HASH={:016x}", hasher.finish());
-    for folder in ["Cargo.lock", "hipcc-wrapper", "runtime", "scripts", "spirv-passes"] {
+    for folder in ["Cargo.lock", "command", "hipcc-wrapper", "runtime", "scripts", "spirv-passes"] {
         println!("cargo::rerun-if-changed={}", root.join(folder).display());
     }
 }

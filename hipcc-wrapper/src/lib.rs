@@ -1,6 +1,6 @@
 //! Rosehip's compiler driver: arguments, then a plan of jobs, then their execution.
 //!
-//! This crate is internal: it holds the two programs' entry points, and its items may change.
+//! This crate is internal: Rosehip's own programs share it, and its items may change.
 
 mod arguments;
 mod error;
@@ -9,6 +9,9 @@ mod hipconfig;
 mod installation;
 mod plan;
 mod settings;
+
+pub use installation::find_clang;
+pub use settings::prelude_folder;
 
 use arguments::{Query, Request};
 use error::{Error, Result};

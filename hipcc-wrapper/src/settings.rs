@@ -54,13 +54,9 @@ pub struct Settings {
 impl Settings {
     pub fn from_environment(program: &OsStr) -> Result<Self> {
         let poses_as_clang = program.as_bytes().ends_with(b"clang++");
-        let user_cache =
-            variable("XDG_CACHE_HOME").map(PathBuf::from).filter(|it| it.is_absolute());
-        let user_cache =
-            user_cache.or_else(|| Some(PathBuf::from(variable("HOME")?).join(".cache")));
         let precompiles = switch("ROSEHIP_PRECOMPILE")?.unwrap_or(true);
         Ok(Self {
-            prelude_cache: user_cache.filter(|_| precompiles).map(|it| it.join("rosehip-hipcc")),
+            prelude_cache: prelude_folder().filter(|_| precompiles),
             platform: Platform::from_environment()?,
             poses_as_clang,
             keeps_cxx_plain: poses_as_clang || switch("HIP_COMPILE_CXX_AS_HIP")? == Some(false),
@@ -73,6 +69,13 @@ impl Settings {
                 && variable("TERM").is_some_and(|name| name != "dumb"),
         })
     }
+}
+
+/// Where precompiled headers are kept.
+pub fn prelude_folder() -> Option<PathBuf> {
+    let user_cache = variable("XDG_CACHE_HOME").map(PathBuf::from).filter(|it| it.is_absolute());
+    let user_cache = user_cache.or_else(|| Some(PathBuf::from(variable("HOME")?).join(".cache")));
+    Some(user_cache?.join("rosehip-hipcc"))
 }
 
 /// A variable without the blanks around it. An empty one counts as unset.

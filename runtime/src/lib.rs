@@ -36,6 +36,8 @@ mod hal;
 mod safe;
 
 pub use abi::ErrorCode;
+#[doc(hidden)]
+pub use core::trace::tooling;
 pub use safe::{
     Argument, Buffer, Device, Download, Error, Kernel, Module, Result, Shape, Stream, Token, wait,
 };

@@ -8,24 +8,118 @@ use crate::hal::{self, Adapter, Api, Discovery, Identity};
 type Adapters = Vec<Box<dyn Adapter>>;
 type Backend = (Api, fn() -> Discovery);
 
+/// Every device that a back end found, and what became of it.
+#[derive(Default)]
+pub struct Survey {
+    /// By ordinal.
+    pub chosen: Adapters,
+    /// Each with the reason.
+    pub left_out: Vec<(Box<dyn Adapter>, String)>,
+    /// As [`Discovery::problems`].
+    pub problems: Vec<(Api, String)>,
+}
+
 pub fn discover(settings: &Settings) -> Result<Adapters> {
-    // In order of preference, for a device that both have.
-    let backends: [Backend; _] =
-        [(Api::OpenCl, hal::opencl::discover), (Api::LevelZero, hal::level_zero::discover)];
-    let mut all = Discovery::default();
-    for (_, discover) in backends.iter().filter(|it| settings.backend.is_none_or(|api| api == it.0))
-    {
-        let Discovery { mut adapters, problems } = discover();
-        adapters
-            .retain(|new| !all.adapters.iter().any(|old| is_same(identity(old), identity(new))));
-        all.adapters.extend(adapters);
-        all.problems.extend(problems);
+    let mut survey = Survey::of_backends(settings);
+    survey.select(settings)?;
+    survey.problems.iter().for_each(|(_, problem)| tracing::info!("{problem}"));
+    for (adapter, reason) in &survey.left_out {
+        tracing::info!("{} is left out: {reason}", title(adapter));
     }
-    if all.adapters.is_empty() {
-        return Err(no_device(format!("no device was found: {}", all.problems.join("; "))));
+    Ok(survey.chosen)
+}
+
+impl Survey {
+    pub fn of_backends(settings: &Settings) -> Self {
+        // In order of preference, for a device that both have.
+        let backends: [Backend; _] =
+            [(Api::OpenCl, hal::opencl::discover), (Api::LevelZero, hal::level_zero::discover)];
+        let mut survey = Self::default();
+        for (api, discover) in backends {
+            if settings.backend.is_some_and(|wanted| wanted != api) {
+                continue;
+            }
+            let Discovery { adapters, problems } = discover();
+            let (repeated, new): (Adapters, Adapters) = adapters.into_iter().partition(|new| {
+                survey.chosen.iter().any(|old| is_same(identity(old), identity(new)))
+            });
+            let reason = "OpenCL serves it; ROSEHIP_BACKEND=level-zero changes that";
+            survey.left_out.extend(repeated.into_iter().map(|it| (it, reason.into())));
+            survey.chosen.extend(new);
+            survey.problems.extend(problems.into_iter().map(|it| (api, it)));
+        }
+        survey
     }
-    all.problems.iter().for_each(|problem| tracing::info!("{problem}"));
-    select(all.adapters, settings)
+
+    /// Fails if that leaves no device.
+    pub fn select(&mut self, settings: &Settings) -> Result<()> {
+        if self.chosen.is_empty() {
+            let problems: Vec<_> = self.problems.iter().map(|it| &*it.1).collect();
+            return Err(no_device(format!(
+                "no device was found: {}; `rosehip doctor` tells more",
+                problems.join("; ")
+            )));
+        }
+        if let Some(wanted) = &settings.device {
+            self.keep_named(wanted)?;
+        } else if self.chosen.iter().any(|adapter| identity(adapter).is_gpu) {
+            let reason = "there is a GPU; name this device in ROSEHIP_DEVICE to use it";
+            self.leave_out(reason, |adapter| !identity(adapter).is_gpu);
+        }
+        // The loader's order is arbitrary. Device 0 should be the strongest.
+        self.chosen.sort_by_key(|it| {
+            let caps = it.caps();
+            (
+                !caps.identity.is_gpu,
+                caps.integrated,
+                std::cmp::Reverse(caps.routes.len() * usize::from(caps.integrated)),
+            )
+        });
+        settings.visible_devices.as_ref().map_or(Ok(()), |list| self.keep_listed(list))
+    }
+
+    fn leave_out(&mut self, reason: &str, is_unwanted: impl Fn(&Box<dyn Adapter>) -> bool) {
+        let unwanted = self.chosen.extract_if(.., |it| is_unwanted(it));
+        self.left_out.extend(unwanted.map(|it| (it, reason.into())));
+    }
+
+    fn keep_named(&mut self, wanted: &str) -> Result<()> {
+        let known: Vec<_> = self.chosen.iter().map(title).collect();
+        self.leave_out(&format!("ROSEHIP_DEVICE asks for `{wanted}`"), |adapter| {
+            !title(adapter).to_lowercase().contains(wanted) && !is_pocl(adapter, wanted)
+        });
+        if self.chosen.is_empty() {
+            let known = known.join("; ");
+            return Err(no_device(format!(
+                "ROSEHIP_DEVICE: no device's name contains `{wanted}`; the known ones are: {known}"
+            )));
+        }
+        Ok(())
+    }
+
+    fn keep_listed(&mut self, list: &str) -> Result<()> {
+        let mut all: Vec<_> = self.chosen.drain(..).map(Some).collect();
+        // As in ROCm, the list ends at its first entry that names no further device.
+        self.chosen = list
+            .split(',')
+            .map_while(|entry| all.get_mut(entry.trim().parse::<usize>().ok()?)?.take())
+            .collect();
+        let count = all.len();
+        self.left_out.extend(all.into_iter().enumerate().filter_map(|(number, adapter)| {
+            Some((adapter?, format!("it is number {number}, and the visible devices are `{list}`")))
+        }));
+        if self.chosen.is_empty() {
+            return Err(no_device(format!(
+                "HIP_VISIBLE_DEVICES: `{list}` hides every device; the known numbers are 0 to {}",
+                count - 1
+            )));
+        }
+        Ok(())
+    }
+}
+
+fn title(adapter: &impl AsRef<dyn Adapter>) -> String {
+    format!("{} ({})", identity(adapter).name, identity(adapter).platform)
 }
 
 fn identity(adapter: &impl AsRef<dyn Adapter>) -> &Identity {
@@ -39,49 +133,6 @@ fn is_same(first: &Identity, second: &Identity) -> bool {
 
 fn no_device(message: String) -> Error {
     Error::new(ErrorCode::NoDevice, message)
-}
-
-fn select(mut adapters: Adapters, settings: &Settings) -> Result<Adapters> {
-    let title =
-        |adapter: &_| format!("{} ({})", identity(adapter).name, identity(adapter).platform);
-    if let Some(wanted) = &settings.device {
-        let known: Vec<_> = adapters.iter().map(title).collect();
-        adapters.retain(|adapter| {
-            title(adapter).to_lowercase().contains(wanted) || is_pocl(adapter, wanted)
-        });
-        if adapters.is_empty() {
-            let known = known.join("; ");
-            return Err(no_device(format!(
-                "ROSEHIP_DEVICE: no device's name contains `{wanted}`; the known ones are: {known}"
-            )));
-        }
-    } else if adapters.iter().any(|adapter| identity(adapter).is_gpu) {
-        adapters.retain(|adapter| identity(adapter).is_gpu);
-    }
-    // The loader's order is arbitrary. Device 0 should be the strongest.
-    adapters.sort_by_key(|it| {
-        let caps = it.caps();
-        (
-            !caps.identity.is_gpu,
-            caps.integrated,
-            std::cmp::Reverse(caps.routes.len() * usize::from(caps.integrated)),
-        )
-    });
-    let Some(list) = &settings.visible_devices else { return Ok(adapters) };
-    let count = adapters.len();
-    let mut adapters: Vec<_> = adapters.into_iter().map(Some).collect();
-    // As in ROCm, the list ends at its first entry that names no further device.
-    let visible: Adapters = list
-        .split(',')
-        .map_while(|entry| adapters.get_mut(entry.trim().parse::<usize>().ok()?)?.take())
-        .collect();
-    if visible.is_empty() {
-        return Err(no_device(format!(
-            "HIP_VISIBLE_DEVICES: `{list}` hides every device; the known numbers are 0 to {}",
-            count - 1
-        )));
-    }
-    Ok(visible)
 }
 
 /// PoCL's platform goes by its full name, which nobody types.

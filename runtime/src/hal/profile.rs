@@ -6,7 +6,7 @@ use spirv_passes::Dispatch;
 /// In nanoseconds of a clock that all profiled queues of a device share.
 #[derive(Clone, Copy, Debug)]
 pub struct Times {
-    /// A moment within the call that enqueued the command.
+    /// Within the call that enqueued the command, or later if a gate was holding the queue.
     pub queued: Option<u64>,
     pub start: u64,
     pub end: u64,

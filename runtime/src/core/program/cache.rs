@@ -11,9 +11,6 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::SystemTime;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-/// Only files with this ending are ever deleted, so the folder may be shared.
-const SUFFIX: &str = ".rosehip-kernel";
-
 pub struct Cache {
     folder: Option<PathBuf>,
     max_bytes: u64,
@@ -22,6 +19,9 @@ pub struct Cache {
 }
 
 impl Cache {
+    /// Only files with this ending are ever deleted, so the folder may be shared.
+    pub const SUFFIX: &str = ".rosehip-kernel";
+
     pub fn new(folder: Option<PathBuf>, max_bytes: u64) -> Self {
         Self { folder: folder.filter(|_| max_bytes > 0), max_bytes, allowance: 0.into() }
     }
@@ -31,7 +31,7 @@ impl Cache {
     }
 
     fn path(&self, key: u128) -> Option<PathBuf> {
-        Some(self.folder.as_ref()?.join(format!("{key:032x}{SUFFIX}")))
+        Some(self.folder.as_ref()?.join(format!("{key:032x}{}", Self::SUFFIX)))
     }
 
     pub fn load(&self, key: u128) -> Option<Vec<u8>> {
@@ -58,7 +58,7 @@ impl Cache {
         };
         fs::create_dir_all(folder)?;
         // With the same ending, what a killed process leaves is evicted in its turn.
-        let mut file = tempfile::Builder::new().suffix(SUFFIX).tempfile_in(folder)?;
+        let mut file = tempfile::Builder::new().suffix(Self::SUFFIX).tempfile_in(folder)?;
         file.write_all(&xxh3_64_with_seed(bytes, key as u64).to_le_bytes())?;
         file.write_all(bytes)?;
         file.persist(path)?;
@@ -71,7 +71,7 @@ impl Cache {
     fn evict(&self, folder: &PathBuf) -> io::Result<()> {
         let files = fs::read_dir(folder)?.flatten();
         let ours =
-            files.filter(|it| it.file_name().as_encoded_bytes().ends_with(SUFFIX.as_bytes()));
+            files.filter(|it| it.file_name().as_encoded_bytes().ends_with(Self::SUFFIX.as_bytes()));
         let mut entries: Vec<_> = ours
             .filter_map(|it| {
                 it.metadata()

@@ -3,6 +3,7 @@
 //! The host's side arrives as `tracing` spans. The device's side comes from wrapping each queue and
 //! kernel as it is made, so with no timeline a launch passes no hook at all.
 
+mod clock;
 mod file;
 mod queue;
 mod spans;
@@ -98,3 +99,6 @@ impl Timeline {
         let _ = std::io::Write::write_all(&mut std::io::stderr(), table.as_bytes());
     }
 }
+
+#[path = "../tooling.rs"]
+pub mod tooling; // TEMPORARY

@@ -1,6 +1,7 @@
 //! One stream's lane: the commands that have yet to end, and where those that have belong on the
 //! host's clock.
 
+use super::clock::ClockOffset;
 use super::{Lane, Timeline};
 use crate::core::{Device, StreamKind};
 use crate::hal::{Timer, Times};
@@ -16,8 +17,8 @@ use std::sync::{Arc, OnceLock};
 const FIRST_DEVICE_ID: u32 = 10_000_000;
 const FIRST_STREAM_ID: u32 = 20_000_000;
 
-/// What to add to each device's clock to get the host's, by ordinal.
-static CLOCK_OFFSETS: Mutex<BTreeMap<usize, i64>> = Mutex::new(BTreeMap::new());
+/// By the device's ordinal.
+static CLOCK_OFFSETS: Mutex<BTreeMap<usize, ClockOffset>> = Mutex::new(BTreeMap::new());
 
 #[derive(Serialize)]
 #[serde(untagged)]
@@ -131,18 +132,10 @@ impl Track {
         }
     }
 
-    /// The clocks drift apart. The offset moves only as far as it must to keep the device's time
-    /// of each enqueue within the host's call.
     fn on_host_clock(&self, times: Times, call: &Range<i64>) -> Range<i64> {
-        let (start, end) = (times.start as i64, times.end as i64);
-        let (lowest, highest) = match times.queued {
-            Some(queued) => (call.start - queued as i64, call.end - queued as i64),
-            None => (call.start - start, i64::MAX),
-        };
         let mut offsets = CLOCK_OFFSETS.lock();
-        let offset = offsets.entry(self.device.ordinal).or_insert(lowest);
-        *offset = (*offset).clamp(lowest, highest);
-        start + *offset..end + *offset
+        let offset = offsets.entry(self.device.ordinal).or_default().update(times, call);
+        times.start as i64 + offset..times.end as i64 + offset
     }
 
     /// Gives the slice's end. Viewers drop slices that overlap, so one may be moved, never cut.

@@ -1,0 +1,97 @@
+//! `rosehip inspect`.
+
+mod find;
+mod listing;
+
+use crate::Result;
+use crate::output::{print, print_text};
+use find::Found;
+use rosehip::tooling::{lower, readable_name};
+use rspirv::binary::Disassemble;
+use spirv_passes::{Code, Kernel, Route};
+use std::path::PathBuf;
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// An executable, shared library, object, archive, or what `hipcc --genco` wrote
+    file: PathBuf,
+    /// Only the kernels whose name, readable or mangled, contains this
+    #[arg(long, value_name = "TEXT")]
+    kernel: Option<String>,
+    /// Print the stored SPIR-V; with --kernel or --device, each kernel's as a driver gets it
+    #[arg(long, group = "code")]
+    spirv: bool,
+    /// Print each kernel's OpenCL C
+    #[arg(long, group = "code")]
+    opencl_c: bool,
+    /// Lower for this device of `rosehip devices`, not for a generic one
+    #[arg(long, value_name = "NUMBER", requires = "code")]
+    device: Option<u16>,
+}
+
+impl Options {
+    fn wants(&self, kernel: &Kernel) -> bool {
+        let is_in_name =
+            |text| kernel.name.contains(text) || readable_name(&kernel.name).contains(text);
+        self.kernel.as_deref().is_none_or(is_in_name)
+    }
+}
+
+pub fn run(options: &Options, as_json: bool) -> Result<bool> {
+    let file = options.file.display();
+    let found = find::device_code(&options.file).map_err(|error| format!("{file}: {error}"))?;
+    let objects = found.iter().filter_map(|it| it.object.as_ref().ok());
+    if let Some(text) = &options.kernel
+        && !objects.flat_map(|it| &it.record().kernels).any(|it| options.wants(it))
+    {
+        return Err(format!("{file}: no kernel's name contains `{text}`").into());
+    }
+    match (options.spirv || options.opencl_c, as_json) {
+        (false, _) => print(&listing::Listing::new(&found, options), as_json),
+        (true, false) => print_code(&found, options),
+        (true, true) => Err("--json is for the list, and code is printed as text".into()),
+    }
+}
+
+/// Goes on after a kernel that cannot be lowered, and gives whether all could.
+fn print_code(found: &[Found], options: &Options) -> Result<bool> {
+    let (route, comment) = if options.spirv { (Route::Spirv, ";") } else { (Route::OpenClC, "//") };
+    let mut is_whole = true;
+    let mut section = |title: &str, code: Result<String>| {
+        let title = title.replace('\n', " ");
+        let text = code.unwrap_or_else(|error| {
+            is_whole = false;
+            format!("{comment} error: {}", error.to_string().replace('\n', " "))
+        });
+        print_text(&format!("{comment} `{title}`\n{}\n\n", text.trim_end()))
+    };
+    for Found { origin, object } in found {
+        let object = match object {
+            Ok(object) => object,
+            Err(error) => {
+                section(origin, Err(error.clone().into()))?;
+                continue;
+            }
+        };
+        if options.spirv && options.kernel.is_none() && options.device.is_none() {
+            section(origin, disassemble(object.spirv()))?;
+            continue;
+        }
+        let kernels = object.record().kernels.iter().enumerate();
+        for (index, kernel) in kernels.filter(|it| options.wants(it.1)) {
+            let lowered = lower(object, index, route, options.device);
+            let text = lowered.and_then(|lowered| match lowered.code {
+                Code::Spirv(words) => disassemble(&words),
+                Code::OpenClC(text) => {
+                    Ok(format!("// Build options: {}\n{text}", lowered.build_options))
+                }
+            });
+            section(&readable_name(&kernel.name), text)?;
+        }
+    }
+    Ok(is_whole)
+}
+
+fn disassemble(words: &[u32]) -> Result<String> {
+    Ok(rspirv::dr::load_words(words).map_err(|error| error.to_string())?.disassemble())
+}
