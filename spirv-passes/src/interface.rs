@@ -60,6 +60,8 @@ pub enum Geometry {
     Direct,
     /// A work-item for each thread, in one-dimensional groups.
     Flattened,
+    /// A work-item for each block, which loops over the threads.
+    Looped,
     /// One work-item runs whole blocks, and keeps their state in scratch memory. `waits`
     /// says that a thread may wait for another through memory.
     Serial { block_bytes: u64, thread_bytes: u64, waits: bool },
@@ -137,6 +139,7 @@ impl Interface {
         match self.geometry {
             Geometry::Direct => {}
             Geometry::Flattened => dispatch.group_size = [threads, 1, 1],
+            Geometry::Looped => dispatch.group_size = [1; 3],
             Geometry::Serial { block_bytes, thread_bytes, .. } => {
                 let together = self.resident_blocks(shape);
                 let workers = (shape.blocks() / together).min(compute_units.into());

@@ -6,6 +6,7 @@
 mod analysis;
 mod code_object;
 mod emit;
+pub mod fusion;
 mod interface;
 pub mod ir;
 mod math;

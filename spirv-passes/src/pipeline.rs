@@ -3,7 +3,9 @@
 use crate::analysis::spaces::{Space, Spaces};
 use crate::analysis::tier::{self, Tier};
 use crate::ir::{Global, Layout, Module, Op, Type, Value};
-use crate::{CodeObject, Geometry, Interface, Kernel, MathConfig, Route, Target, emit, passes};
+use crate::{
+    CodeObject, Driver, Geometry, Interface, Kernel, MathConfig, Route, Target, emit, passes,
+};
 use std::collections::BTreeSet;
 
 /// Each thread's stack for recursive calls, until the program sets `hipLimitStackSize`.
@@ -118,9 +120,9 @@ fn run_passes(
         }
         Tier::Subgroups => {
             pass!(warp_subgroups);
-            pass!(warp_exchange);
+            pass!(warp_exchange, tier);
         }
-        Tier::Exchange => pass!(warp_exchange),
+        Tier::Exchange | Tier::Loops => pass!(warp_exchange, tier),
         Tier::Serial => {}
     }
     pass!(flatten, tier == Tier::Subgroups);
@@ -133,6 +135,7 @@ fn run_passes(
     let geometry = match tier {
         Tier::Ptx | Tier::Exchange => Geometry::Direct,
         Tier::Subgroups => Geometry::Flattened,
+        Tier::Loops => pass!(thread_loops),
         Tier::Serial => pass!(serial)?,
     };
     let shared_left = target.local_memory_bytes.saturating_sub(static_shared_bytes);
@@ -141,6 +144,8 @@ fn run_passes(
         pass!(kernel_args, kernel, target)?;
     if target.is_nvidia() {
         pass!(generic_access);
+    } else if target.driver == Driver::IntelCpu && tier == Tier::Exchange {
+        pass!(unit_strides);
     }
     let private_bytes = private_bytes(module);
     Ok((

@@ -1,5 +1,5 @@
 // Kernels that are bound by arithmetic.
-#include "bench.h"
+#include "twins.h"
 #include <hip/hip_fp16.h>
 using namespace bench;
 
@@ -58,12 +58,13 @@ __global__ void __launch_bounds__(tile *tile)
 
 using Multiply = void (*)(const float *, const float *, float *, int);
 
-static void matrix_product(const char *row, Multiply kernel, int block_span) {
+static void matrix_product(const char *row, Multiply kernel, const char *name, int block_span) {
   int n = size(64, 384, 2048);
   Array<float> a(n * n, random_float), b(n * n, random_float), c(n * n);
   dim3 grid(n / block_span, n / block_span), block(tile, tile);
   auto launch = [&] { kernel<<<grid, block>>>(a.device, b.device, c.device, n); };
-  time_kernel(row, launch, c, [&] {
+  auto in_opencl = twin(name, grid, block, a.device, b.device, c.device, n);
+  time_kernel(row, launch, in_opencl, c, [&] {
     spot_check(n * n, [&](int i) {
       double sum = 0;
       for (int k = 0; k < n; ++k)
@@ -73,9 +74,11 @@ static void matrix_product(const char *row, Multiply kernel, int block_span) {
   });
 }
 
-BENCHMARK(kernel, matrix_naive) { matrix_product(row, multiply_naive, tile); }
-BENCHMARK(kernel, matrix_tiled) { matrix_product(row, multiply_tiled, tile); }
-BENCHMARK(kernel, matrix_blocked) { matrix_product(row, multiply_blocked, 4 * tile); }
+BENCHMARK(kernel, matrix_naive) { matrix_product(row, multiply_naive, "multiply_naive", tile); }
+BENCHMARK(kernel, matrix_tiled) { matrix_product(row, multiply_tiled, "multiply_tiled", tile); }
+BENCHMARK(kernel, matrix_blocked) {
+  matrix_product(row, multiply_blocked, "multiply_blocked", 4 * tile);
+}
 
 constexpr float softening = 0.01f;
 
@@ -110,7 +113,9 @@ BENCHMARK(kernel, n_body) {
   auto launch = [&] {
     attract<<<count / block, block, block * sizeof(float4)>>>(bodies.device, forces.device, count);
   };
-  time_kernel(row, launch, forces, [&] {
+  auto in_opencl = twin("attract", count / block, block, bodies.device, forces.device, count,
+                        Local{block * sizeof(float4)});
+  time_kernel(row, launch, in_opencl, forces, [&] {
     spot_check(count, [&](int i) {
       double x = 0, y = 0, z = 0;
       for (const float4 &other : bodies.host) {
@@ -145,7 +150,9 @@ BENCHMARK(kernel, black_scholes) {
   auto launch = [&] {
     price<<<count / 256, 256>>>(stock.device, strike.device, years.device, out.device);
   };
-  time_kernel(row, launch, out, [&] {
+  auto in_opencl =
+      twin("price", count / 256, 256, stock.device, strike.device, years.device, out.device);
+  time_kernel(row, launch, in_opencl, out, [&] {
     spot_check(count, [&](int i) {
       CHECK(near(out[i], call_price<double>(stock[i], strike[i], years[i])));
     });
@@ -174,7 +181,9 @@ BENCHMARK(kernel, mandelbrot_double) {
   auto launch = [&] {
     draw<<<dim3(side / tile, side / tile), dim3(tile, tile)>>>(image.device, side);
   };
-  time_kernel(row, launch, image, [&] {
+  auto in_opencl =
+      twin("draw", dim3(side / tile, side / tile), dim3(tile, tile), image.device, side);
+  time_kernel(row, launch, in_opencl, image, [&] {
     // Fused multiply-adds may move a rare point on the set's edge.
     int differing = 0;
     spot_check(side * side,
@@ -201,7 +210,8 @@ BENCHMARK(kernel, integer_hash) {
   int count = size(1024, 1 << 18, 1 << 23);
   Array<unsigned long long> hashes(count);
   auto launch = [&] { hash_all<<<count / 256, 256>>>(hashes.device); };
-  time_kernel(row, launch, hashes,
+  auto in_opencl = twin("hash_all", count / 256, 256, hashes.device);
+  time_kernel(row, launch, in_opencl, hashes,
               [&] { spot_check(count, [&](int i) { CHECK(hashes[i] == hash_chain(i)); }); });
 }
 
@@ -219,7 +229,8 @@ BENCHMARK(kernel, half_series) {
   Array<float2> sums(count),
       ratios(count, [](size_t) { return make_float2(random_float() / 2, -random_float() / 2); });
   auto launch = [&] { series<<<count / 256, 256>>>(ratios.device, sums.device, 256); };
-  time_kernel(row, launch, sums, [&] {
+  auto in_opencl = twin("series", count / 256, 256, ratios.device, sums.device, 256);
+  time_kernel(row, launch, in_opencl, sums, [&] {
     spot_check(count, [&](int i) {
       CHECK(near(sums[i].x, 1 / (1 - ratios[i].x), 2e-3));
       CHECK(near(sums[i].y, 1 / (1 - ratios[i].y), 2e-3));

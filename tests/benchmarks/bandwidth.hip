@@ -1,5 +1,5 @@
 // Kernels that are bound by memory and caches.
-#include "bench.h"
+#include "twins.h"
 using namespace bench;
 
 __global__ void scale_and_add(const float4 *__restrict__ a, const float4 *__restrict__ b,
@@ -14,7 +14,8 @@ BENCHMARK(kernel, triad_float4) {
   auto make = [](size_t i) { return make_float4(random_float(), i % 7, i % 11, i % 13); };
   Array<float4> a(count, make), b(count, make), sum(count);
   auto launch = [&] { scale_and_add<<<count / 256, 256>>>(a.device, b.device, sum.device, 3); };
-  time_kernel(row, launch, sum, [&] {
+  auto in_opencl = twin("scale_and_add", count / 256, 256, a.device, b.device, sum.device, 3.0f);
+  time_kernel(row, launch, in_opencl, sum, [&] {
     for (int i = 0; i < count; ++i)
       CHECK(near(sum[i].x, a[i].x + 3 * b[i].x) && sum[i].y == 4 * a[i].y &&
             sum[i].z == 4 * a[i].z && sum[i].w == 4 * a[i].w);
@@ -41,7 +42,9 @@ BENCHMARK(kernel, stencil_3d) {
   auto launch = [&] {
     diffuse<<<dim3(n / 32, n / 4, n / 2), dim3(32, 4, 2)>>>(in.device, out.device, n);
   };
-  time_kernel(row, launch, out, [&] {
+  auto in_opencl =
+      twin("diffuse", dim3(n / 32, n / 4, n / 2), dim3(32, 4, 2), in.device, out.device, n);
+  time_kernel(row, launch, in_opencl, out, [&] {
     for (int i = 0; i < count; ++i)
       CHECK(near(out[i], diffused(in.host.data(), i % n, i / n % n, i / n / n, n)));
   });
@@ -63,7 +66,9 @@ BENCHMARK(kernel, transpose) {
   auto launch = [&] {
     transpose_tiles<<<dim3(n / 32, n / 32), dim3(32, 8)>>>(in.device, out.device, n);
   };
-  time_kernel(row, launch, out,
+  auto in_opencl =
+      twin("transpose_tiles", dim3(n / 32, n / 32), dim3(32, 8), in.device, out.device, n);
+  time_kernel(row, launch, in_opencl, out,
               [&] { spot_check(n * n, [&](int i) { CHECK(out[i] == in[i % n * n + i / n]); }); });
 }
 
@@ -88,7 +93,10 @@ BENCHMARK(kernel, convolution_constant) {
   OK(hipMemcpyToSymbol(HIP_SYMBOL(filter), weights, sizeof weights));
   Array<float> in(pitch * pitch, random_float), out(n * n);
   auto launch = [&] { convolve<<<dim3(n / 32, n / 8), dim3(32, 8)>>>(in.device, out.device, n); };
-  time_kernel(row, launch, out, [&] {
+  Array<float> table(taps * taps, [&](size_t i) { return weights[i]; });
+  auto in_opencl =
+      twin("convolve", dim3(n / 32, n / 8), dim3(32, 8), in.device, out.device, n, table.device);
+  time_kernel(row, launch, in_opencl, out, [&] {
     spot_check(n * n, [&](int i) {
       double sum = 0;
       for (int tap = 0; tap < taps * taps; ++tap)
@@ -126,7 +134,9 @@ BENCHMARK(kernel, sparse_in_struct) {
   auto launch = [&] {
     multiply_sparse<<<(rows + 255) / 256, 256>>>(matrix, in.device, out.device);
   };
-  time_kernel(row, launch, out, [&] {
+  auto in_opencl = twin("multiply_sparse", (rows + 255) / 256, 256, rows, starts.device,
+                        columns.device, values.device, in.device, out.device);
+  time_kernel(row, launch, in_opencl, out, [&] {
     SparseMatrix on_host{rows, starts.host.data(), columns.host.data(), values.host.data()};
     for (int i = 0; i < rows; ++i)
       CHECK(near(out[i], on_host.row_times(i, in.host.data())));

@@ -76,8 +76,9 @@ template <class Visit> void spot_check(int count, Visit visit) {
 }
 
 // Launches once, checks `output`, and then times batches of about 20 ms.
-template <class Launch, class T, class Check>
-void time_kernel(const char *row, Launch launch, Array<T> &output, Check check) {
+template <class Launch, class T, class Check, class Wait = void (*)()>
+void time_kernel(const char *row, Launch launch, Array<T> &output, Check check,
+                 Wait wait = bench::wait) {
   auto launch_and_wait = [&] {
     launch();
     wait();
@@ -106,6 +107,7 @@ int main(int argc, char **argv) {
   for (const bench::Benchmark &benchmark : bench::benchmarks) {
     if (!bench::wanted(benchmark.name))
       continue;
+    bench::is_baseline = false;
     try {
       benchmark.body(benchmark.name);
     } catch (const bench::Failure &failure) {

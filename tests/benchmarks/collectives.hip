@@ -1,5 +1,5 @@
 // Kernels whose threads work together, through shared memory, shuffles and atomics.
-#include "bench.h"
+#include "twins.h"
 using namespace bench;
 
 constexpr int block = 256;
@@ -40,11 +40,12 @@ __global__ void sum_by_shuffles(const int *in, int *sums) {
   }
 }
 
-static void reduction(const char *row, void (*kernel)(const int *, int *)) {
+static void reduction(const char *row, void (*kernel)(const int *, int *), const char *name) {
   int count = size(2048, 1 << 20, 1 << 26), blocks = count / (2 * block);
   Array<int> in(count, random_digit), sums(blocks);
   auto launch = [&] { kernel<<<blocks, block>>>(in.device, sums.device); };
-  time_kernel(row, launch, sums, [&] {
+  auto in_opencl = twin(name, blocks, block, in.device, sums.device);
+  time_kernel(row, launch, in_opencl, sums, [&] {
     std::vector<int> expected(blocks);
     for (int i = 0; i < count; ++i)
       expected[i / (2 * block)] += in[i];
@@ -52,8 +53,8 @@ static void reduction(const char *row, void (*kernel)(const int *, int *)) {
   });
 }
 
-BENCHMARK(kernel, reduction_shared) { reduction(row, sum_in_shared); }
-BENCHMARK(kernel, reduction_shuffle) { reduction(row, sum_by_shuffles); }
+BENCHMARK(kernel, reduction_shared) { reduction(row, sum_in_shared, "sum_in_shared"); }
+BENCHMARK(kernel, reduction_shuffle) { reduction(row, sum_by_shuffles, "sum_by_shuffles"); }
 
 __global__ void count_bytes(const unsigned char *bytes, int count, unsigned *totals) {
   __shared__ unsigned counts[block];
@@ -70,7 +71,8 @@ BENCHMARK(kernel, histogram) {
   Array<unsigned char> bytes(count, [](size_t) { return random_bits(); });
   Array<unsigned> totals(block);
   auto launch = [&] { count_bytes<<<blocks, block>>>(bytes.device, count, totals.device); };
-  time_kernel(row, launch, totals, [&] {
+  auto in_opencl = twin("count_bytes", blocks, block, bytes.device, count, totals.device);
+  time_kernel(row, launch, in_opencl, totals, [&] {
     std::vector<unsigned> expected(block);
     for (unsigned char byte : bytes.host)
       ++expected[byte];
@@ -87,7 +89,8 @@ BENCHMARK(kernel, scatter_float_atomics) {
   Array<int> cells(count, [&](size_t) { return random_bits() % cell_count; });
   Array<float> grid(cell_count);
   auto launch = [&] { deposit<<<count / block, block>>>(cells.device, grid.device); };
-  time_kernel(row, launch, grid, [&] {
+  auto in_opencl = twin("deposit", count / block, block, cells.device, grid.device);
+  time_kernel(row, launch, in_opencl, grid, [&] {
     std::vector<float> expected(cell_count);
     for (int cell : cells.host)
       expected[cell] += 0.25f;
@@ -113,7 +116,8 @@ BENCHMARK(kernel, scan) {
   int count = size(1024, 1 << 20, 1 << 25);
   Array<int> in(count, random_digit), out(count);
   auto launch = [&] { scan_blocks<<<count / block, block>>>(in.device, out.device); };
-  time_kernel(row, launch, out, [&] {
+  auto in_opencl = twin("scan_blocks", count / block, block, in.device, out.device);
+  time_kernel(row, launch, in_opencl, out, [&] {
     for (int i = 0; i < count; ++i)
       CHECK(out[i] == in[i] + (i % block ? out[i - 1] : 0));
   });

@@ -41,8 +41,11 @@ inline int size(int test, int cpu, int gpu) {
   return scale == Scale::Test ? test : scale == Scale::Cpu ? cpu : gpu;
 }
 
+// Set while a program that uses Rosehip measures plain OpenCL.
+inline bool is_baseline = false;
+
 inline void sample(const char *row, const char *unit, double value) {
-  std::printf("@@ sample %s %s %.4f\n", row, unit, value);
+  std::printf("@@ %s %s %s %.4f\n", is_baseline ? "baseline" : "sample", row, unit, value);
   std::fflush(stdout);
 }
 

@@ -1,7 +1,7 @@
 //! Runs the benchmarks and their baselines in turns, and prints the ratios.
 //!
 //! A program prints `@@ device NAME` once, and `@@ sample ROW UNIT VALUE` for each measurement.
-//! Rows of the same name are compared.
+//! Rows of the same name are compared. `baseline` in place of `sample` counts for OpenCL.
 
 use crate::configuration::{self, Configuration};
 use crate::options::Options;
@@ -11,6 +11,7 @@ use crate::{Result, process, suite};
 use std::collections::BTreeSet;
 
 const SIDES: [&str; 3] = ["Rosehip", "CUDA", "OpenCL"];
+const OPENCL: usize = 2;
 const RAW_OPENCL: &str = "benchmarks/raw_opencl";
 /// The rows that the geometric mean covers.
 const KERNEL_ROWS: &str = "kernel/";
@@ -54,7 +55,12 @@ pub fn run(options: &Options) -> Result<bool> {
         for (program, binary) in
             suite::build_reported(place.compiler(), wanted, options, &mut report)?
         {
-            turns.push((if program.name == RAW_OPENCL { 2 } else { side }, place, program, binary));
+            turns.push((
+                if program.name == RAW_OPENCL { OPENCL } else { side },
+                place,
+                program,
+                binary,
+            ));
         }
     }
     turns.sort_by_key(|(_, _, program, _)| &program.name);
@@ -84,7 +90,10 @@ impl Table {
             if let Some(device) = line.strip_prefix("@@ device ") {
                 self.devices.insert(format!("{} on {device}", SIDES[side]));
             }
-            if let ["@@", "sample", name, unit, value] = line.split(' ').collect::<Vec<_>>()[..] {
+            if let ["@@", kind @ ("sample" | "baseline"), name, unit, value] =
+                line.split(' ').collect::<Vec<_>>()[..]
+            {
+                let side = if kind == "baseline" { OPENCL } else { side };
                 let index =
                     self.rows.iter().position(|row| row.name == name).unwrap_or_else(|| {
                         self.rows.push(Row {
@@ -99,10 +108,10 @@ impl Table {
         }
     }
 
-    /// The geometric mean of the kernels' ratios to CUDA, and how many there are.
-    fn kernel_mean(&self) -> Option<(f64, usize)> {
+    /// The geometric mean of the kernels' ratios to a side, and how many there are.
+    fn kernel_mean(&self, side: usize) -> Option<(f64, usize)> {
         let kernels = self.rows.iter().filter(|row| row.name.starts_with(KERNEL_ROWS));
-        let logs: Vec<f64> = kernels.filter_map(|row| row.ratio(1)).map(f64::ln).collect();
+        let logs: Vec<f64> = kernels.filter_map(|row| row.ratio(side)).map(f64::ln).collect();
         let mean = (logs.iter().sum::<f64>() / logs.len() as f64).exp();
         (!logs.is_empty()).then_some((mean, logs.len()))
     }
@@ -120,8 +129,10 @@ impl Table {
             }
             println!("{}", line.trim_end());
         }
-        if let Some((mean, count)) = self.kernel_mean() {
-            println!("Geometric mean of {count} kernels' ratios to CUDA: {mean:.3}");
+        for (side, name) in SIDES.iter().enumerate().skip(1) {
+            if let Some((mean, count)) = self.kernel_mean(side) {
+                println!("Geometric mean of {count} kernels' ratios to {name}: {mean:.3}");
+            }
         }
     }
 }
@@ -155,7 +166,9 @@ mod tests {
                     @@ sample kernel/b us 1\n@@ sample kernel/c us 5\n@@ sample launch us 9\n";
         table.read(0, ours);
         table.read(1, "@@ sample kernel/a us 1\n@@ sample kernel/b us 2\n@@ sample launch us 1\n");
-        let (mean, count) = table.kernel_mean().unwrap();
+        let (mean, count) = table.kernel_mean(1).unwrap();
         assert!((mean - 2.0).abs() < 1e-9 && count == 2);
+        table.read(0, "@@ baseline kernel/c us 5\n");
+        assert_eq!(table.kernel_mean(OPENCL), Some((1.0, 1)));
     }
 }

@@ -232,7 +232,7 @@ impl Builder<'_> {
         }
         let has_paths = flags().any(|flag| flag.is("-I* -i*"));
         let relative_to = has_paths.then(|| places.current.into());
-        Some(Prelude { commands: [device, host], folder, relative_to })
+        Some(Prelude { commands: [device, host], source: self.source.into(), folder, relative_to })
     }
 
     fn device_flags(&self, command: &mut Command) {

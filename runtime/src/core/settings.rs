@@ -16,6 +16,8 @@ pub struct Settings {
     pub device: Option<String>,
     pub visible_devices: Option<String>,
     pub lowering: Option<Route>,
+    /// `None` leaves it to the device, and to whether the fused kernel has been built.
+    pub graph_fusion: Option<bool>,
     pub cache_folder: Option<PathBuf>,
     pub cache_bytes: u64,
     math: String,
@@ -37,11 +39,15 @@ impl Settings {
             .or_else(|| Some(path("HOME")?.join(".cache")));
         let backends = [("opencl", Api::OpenCl), ("level-zero", Api::LevelZero)];
         let routes = [("spirv", Route::Spirv), ("opencl-c", Route::OpenClC)];
+        let graph_fusion =
+            choose("ROSEHIP_GRAPH_FUSION", text, [("always", true), ("never", false)])?;
+        let shows_each_launch = trace_file(&variable).is_some();
         Ok(Self {
             backend: choose("ROSEHIP_BACKEND", text, backends)?,
             device: text("ROSEHIP_DEVICE").map(|it| it.to_lowercase()),
             visible_devices: raw_text("HIP_VISIBLE_DEVICES").or(raw_text("CUDA_VISIBLE_DEVICES")),
             lowering: choose("ROSEHIP_LOWERING", text, routes)?,
+            graph_fusion: if shows_each_launch { Some(false) } else { graph_fusion },
             cache_folder: path("ROSEHIP_CACHE_DIR").or(user_cache.map(|it| it.join("rosehip"))),
             cache_bytes: text("ROSEHIP_CACHE_SIZE")
                 .map_or(Ok(DEFAULT_CACHE_BYTES), |it| size(&it))?,
@@ -149,12 +155,20 @@ mod tests {
             ("ROSEHIP_BACKEND", "opencl and level-zero"),
             ("ROSEHIP_LOWERING", "spirv and opencl-c"),
             ("ROSEHIP_CACHE_SIZE", "K, M or G"),
+            ("ROSEHIP_GRAPH_FUSION", "always and never"),
             ("HIP_LAUNCH_BLOCKING", "0 and 1"),
             ("ROSEHIP_MATH", "flush-denormals"),
         ] {
             let message = read(&[(name, "vulkan")]).unwrap_err().to_string();
             assert!([name, "`vulkan`", known].iter().all(|it| message.contains(it)), "{message}");
         }
+    }
+
+    #[test]
+    fn a_timeline_gets_each_node_of_a_graph() {
+        let both = [("ROSEHIP_GRAPH_FUSION", "always"), ("ROSEHIP_TRACE", "trace.json")];
+        assert_eq!(read(&both[..1]).unwrap().graph_fusion, Some(true));
+        assert_eq!(read(&both).unwrap().graph_fusion, Some(false));
     }
 
     #[test]

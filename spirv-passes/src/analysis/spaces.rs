@@ -119,7 +119,7 @@ impl Spaces {
             match &instruction.op {
                 Op::Allocate(_) => result = Memories::PRIVATE,
                 Op::Load { .. } | Op::Convert(Conversion::IntToPointer) => result = self.escaped,
-                Op::Offset | Op::Select | Op::Phi(_) => {
+                Op::Offset | Op::Index(_) | Op::Select | Op::Phi(_) => {
                     for pointer in operands.iter().filter(is_pointer) {
                         result.absorb(self.memories(id, *pointer));
                     }

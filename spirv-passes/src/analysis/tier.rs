@@ -5,8 +5,9 @@ use super::loops::Loops;
 use super::spaces::Spaces;
 use super::uniformity::Divergence;
 use super::waits::Waits;
-use crate::ir::{BlockId, Function, FunctionId, Intrinsic, Module};
+use crate::ir::{BlockId, Function, FunctionId, Instruction, Intrinsic, Module, Op};
 use crate::{Driver, Target};
+use std::collections::BTreeSet;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Tier {
@@ -16,12 +17,18 @@ pub(crate) enum Tier {
     Subgroups,
     /// The driver's barriers, with any warp operations exchanged through local memory.
     Exchange,
+    /// The same exchanges, in a work-item that loops over the threads from barrier to barrier.
+    Loops,
     /// A state machine that runs a whole block in one work-item.
     Serial,
 }
 
 /// Each exchange is two barriers, and CPU drivers take long to build many.
 const MAX_EXCHANGES: usize = 24;
+const MAX_LOOP_COLLECTIVES: usize = 64;
+/// In instructions.
+const MAX_LOOP_COPIES: usize = 10_000;
+const MAX_LOOP_THREAD_BYTES: u64 = 32 << 10;
 
 /// Everything collective must have been inlined into the kernel.
 pub(crate) fn choose(module: &Module, target: &Target) -> Tier {
@@ -40,15 +47,54 @@ pub(crate) fn choose(module: &Module, target: &Target) -> Tier {
         Tier::Serial
     } else if target.driver == Driver::IntelGpu {
         if lock_step || !warp_operations.is_empty() { Tier::Subgroups } else { Tier::Exchange }
-    } else if lock_step
-        || diverge(&warp_operations)
-        || warp_operations.len() > MAX_EXCHANGES
-        || !keeps_barriers(target.driver, kernel, &[barriers, warp_operations].concat())
-    {
+    } else if lock_step || diverge(&warp_operations) {
         Tier::Serial
-    } else {
+    } else if warp_operations.len() <= MAX_EXCHANGES
+        && keeps_barriers(target.driver, kernel, &[barriers, warp_operations].concat())
+    {
         Tier::Exchange
+    } else if matches!(target.driver, Driver::Pocl { .. })
+        && stays_together(module)
+        && fits_loops(kernel)
+    {
+        Tier::Loops
+    } else {
+        Tier::Serial
     }
+}
+
+/// Loops keep every thread's state on the stack, and repeat the code that follows several barriers.
+fn fits_loops(kernel: &Function) -> bool {
+    let bytes = |it: &Instruction| match it.op {
+        Op::Allocate(layout) => layout.size + u64::from(layout.align),
+        _ => it.result.map_or(0, |id| kernel.type_of(id).bytes().into()),
+    };
+    let cuts: BTreeSet<_> = sites(kernel, Intrinsic::is_collective).into_iter().collect();
+    let copied_after = |&cut: &BlockId| {
+        let (mut pending, mut seen) = (kernel[cut].terminator.successors(), BTreeSet::new());
+        while let Some(block) = pending.pop() {
+            if seen.insert(block) && !cuts.contains(&block) {
+                pending.extend(kernel[block].terminator.successors());
+            }
+        }
+        seen.iter().map(|it| kernel[*it].instructions.len()).sum::<usize>()
+    };
+    kernel.instructions().map(bytes).sum::<u64>() <= MAX_LOOP_THREAD_BYTES
+        && kernel.instructions().filter(|it| it.is_collective()).count() <= MAX_LOOP_COLLECTIVES
+        && cuts.iter().map(copied_after).sum::<usize>() <= MAX_LOOP_COPIES
+}
+
+/// Whether no thread waits for another but at barriers and warp operations, and the whole block
+/// reaches each of those, whatever memory holds.
+pub(crate) fn stays_together(module: &Module) -> bool {
+    let spaces = Spaces::infer(module);
+    let (waits, divergence) =
+        (Waits::new(module, &spaces), Divergence::even_in_races(module, &spaces));
+    waits.waiting_loops(FunctionId(0)).is_empty()
+        && !waits.has_lock_step(FunctionId(0))
+        && !sites(module.kernel(), Intrinsic::is_collective)
+            .iter()
+            .any(|it| divergence.is_divergent(*it))
 }
 
 /// Whether the driver's compiler is right about uniform barriers in these blocks.

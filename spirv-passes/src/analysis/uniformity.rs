@@ -13,7 +13,16 @@ pub(crate) struct Divergence {
 impl Divergence {
     /// Among all the threads that started.
     pub fn of_all_threads(module: &Module, spaces: &Spaces) -> Self {
-        Self::find(module.kernel(), spaces, &Graph::of(module.kernel()))
+        Self::find(module.kernel(), &Graph::of(module.kernel()), |it| differs_by_itself(it, spaces))
+    }
+
+    /// The same, but threads may read different values from one address, as from a flag that
+    /// another block sets.
+    pub fn even_in_races(module: &Module, spaces: &Spaces) -> Self {
+        Self::find(module.kernel(), &Graph::of(module.kernel()), |it| {
+            differs_by_itself(it, spaces)
+                || matches!(it.op, Op::Load { .. }) && !reads_argument(it, spaces)
+        })
     }
 
     /// Among the threads that may still reach a collective operation. The others only finish.
@@ -22,7 +31,9 @@ impl Divergence {
         let remains = reaches_collective(kernel);
         let mut successors = Graph::of(kernel).successors;
         successors.iter_mut().for_each(|targets| targets.retain(|it| remains[it.index()]));
-        Self::find(kernel, spaces, &Graph::new(successors, BlockId::ENTRY))
+        Self::find(kernel, &Graph::new(successors, BlockId::ENTRY), |it| {
+            differs_by_itself(it, spaces)
+        })
     }
 
     pub fn is_divergent(&self, block: BlockId) -> bool {
@@ -40,7 +51,7 @@ impl Divergence {
 
     /// Everything between a branch that threads take differently and the block where its paths
     /// must meet is divergent, and so is every value made there or chosen at the meeting.
-    fn find(kernel: &Function, spaces: &Spaces, graph: &Graph) -> Self {
+    fn find(kernel: &Function, graph: &Graph, differs: impl Fn(&Instruction) -> bool) -> Self {
         let meetings = Dominators::new(&graph.reversed());
         let mut found = Self {
             blocks: vec![false; kernel.blocks.len()],
@@ -54,7 +65,7 @@ impl Divergence {
                 for instruction in &kernel[block].instructions {
                     let varies = found.is_divergent(block)
                         || instruction.is_phi() && is_meeting[block.index()]
-                        || differs_by_itself(instruction, spaces)
+                        || differs(instruction)
                         || instruction.intrinsic() != Some(Intrinsic::BarrierCount)
                             && instruction.operands.iter().any(|it| found.varies(*it));
                     if let Some(result) = instruction.result.filter(|_| varies) {
@@ -82,6 +93,12 @@ impl Divergence {
         }
         found
     }
+}
+
+/// Whether it loads from a by-value argument, which nothing writes.
+pub(crate) fn reads_argument(instruction: &Instruction, spaces: &Spaces) -> bool {
+    matches!(instruction.op, Op::Load { volatile: false, .. })
+        && spaces.memories(FunctionId(0), instruction.operands[0]) == Memories::ARGUMENT
 }
 
 pub(super) fn differs_by_itself(instruction: &Instruction, spaces: &Spaces) -> bool {

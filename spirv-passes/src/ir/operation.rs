@@ -1,6 +1,6 @@
 //! What an instruction does. Each variant's comment lists its operands.
 
-use super::{BlockId, FunctionId, Intrinsic, Layout, MathOp};
+use super::{BlockId, FunctionId, Intrinsic, Layout, MathOp, Type};
 use crate::Hidden;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -50,6 +50,8 @@ pub enum Op {
     Hidden { value: Hidden, read_only: bool },
     /// A 64-bit address that is known to be in global memory.
     GlobalPointer,
+    /// A pointer and a 64-bit count of elements of this type.
+    Index(Type),
     /// A 32-bit value and the lane of the subgroup to take it from.
     SubgroupShuffle,
     /// A bool; gives a bit for each active lane of the subgroup.

@@ -107,7 +107,8 @@ fn is_well_typed(
                 && operands.iter().all(|ty| *ty == r)
                 && !matches!(r, Vector(..))
         }
-        (Op::Offset, [Ptr, I64], Some(Ptr)) | (Op::GlobalPointer, [I64], Some(Ptr)) => true,
+        (Op::Offset | Op::Index(_), [Ptr, I64], Some(Ptr))
+        | (Op::GlobalPointer, [I64], Some(Ptr)) => true,
         (Op::Allocate(layout), [], Some(Ptr)) => is_sane(*layout),
         (Op::Load { align, .. }, &[Ptr], Some(ty))
         | (Op::Store { align, .. }, &[Ptr, ty], None) => ty != Bool && align.is_power_of_two(),

@@ -9,7 +9,10 @@ use crate::{Driver, MathConfig, Target};
 
 pub(crate) fn run(module: &mut Module, math: MathConfig, target: &Target) {
     module.rewrite(|b, instruction| emulate(b, instruction, math, target));
-    if target.is_nvidia() {
+    if let Driver::Nvidia { compute_capability } = target.driver {
+        if compute_capability >= 70 {
+            module.rewrite(acquire_in_one_step);
+        }
         module.rewrite(as_ptx);
     } else if target.is_cpu() {
         // The device is the system here, and CPU drivers may lack the wider scope.
@@ -138,6 +141,23 @@ fn memory_barrier(b: &mut Builder, scope: Scope) {
         Scope::System => "sys",
     };
     b.volatile_ptx(format!("membar.{level};"), &[], None);
+}
+
+/// Saves the fence after the load, which is another trip to memory.
+fn acquire_in_one_step(b: &mut Builder, instruction: &Instruction) -> Rewrite {
+    let (Op::Atomic { op: AtomicOp::Load, ordering: Ordering::Acquire, scope }, Some(result)) =
+        (&instruction.op, instruction.result)
+    else {
+        return Rewrite::Keep;
+    };
+    let scope = match scope {
+        Scope::Block => "cta",
+        Scope::Device => "gpu",
+        Scope::System => "sys",
+    };
+    let ty = b.type_of(result.into());
+    let text = format!("ld.acquire.{scope}{{space}}.b{} %0, [%1];", ty.bits());
+    b.volatile_ptx(text, &instruction.operands, Some(ty)).into()
 }
 
 fn as_ptx(b: &mut Builder, instruction: &Instruction) -> Rewrite {

@@ -2,6 +2,7 @@
 //!
 //! The whole block must reach each one together.
 
+use crate::analysis::tier::Tier;
 use crate::ir::{
     AtomicOp, Builder, Global, Intrinsic, Layout, MathOp, Module, Rewrite, Scope, Type, Value,
 };
@@ -9,17 +10,18 @@ use crate::ir::{
 /// A word for each thread of the largest block.
 const SLOTS: Layout = Layout { size: 4 * 1024, align: 128 };
 
-pub(crate) fn run(module: &mut Module) {
-    if !module
-        .instructions()
-        .any(|it| it.is_collective() && it.intrinsic() != Some(Intrinsic::Barrier))
-    {
+pub(crate) fn run(module: &mut Module, tier: Tier) {
+    // A loop over the threads counts by itself.
+    let counts = tier != Tier::Loops;
+    let is_exchange =
+        |it: Intrinsic| it.is_warp_operation() || counts && it == Intrinsic::BarrierCount;
+    if !module.instructions().any(|it| it.intrinsic().is_some_and(is_exchange)) {
         return;
     }
     let slots = Value::Global(module.add_global(Global::Shared(SLOTS)));
     module.rewrite(|b, instruction| match (instruction.intrinsic(), &instruction.operands[..]) {
         (Some(Intrinsic::WarpBarrier), _) => b.intrinsic(Intrinsic::Barrier, &[]).into(),
-        (Some(Intrinsic::BarrierCount), &[predicate]) => {
+        (Some(Intrinsic::BarrierCount), &[predicate]) if counts => {
             Rewrite::Replace(count(b, slots, predicate))
         }
         (Some(Intrinsic::Ballot), &[mask, predicate]) => {

@@ -149,6 +149,15 @@ pub fn barrier_in_loop() -> Module {
     })
 }
 
+/// Threads may disagree about the flag, if another block sets it.
+pub fn barrier_behind_a_flag() -> Module {
+    kernel(|_, b, out| {
+        let flag = b.load(Type::I32, out);
+        let is_clear = b.eq(flag, 0u32);
+        b.when(is_clear, |b| _ = b.intrinsic(Intrinsic::Barrier, &[]));
+    })
+}
+
 /// A lock when it always expects 0, and a lock-free update when it expects what it last saw.
 pub fn compare_exchange_loop(is_lock: bool) -> Module {
     kernel(|_, b, out| {

@@ -1,6 +1,7 @@
 //! The crate's tests on hand-built modules. Real programs test it further in the HIP suite.
 
 mod format;
+mod fusion;
 mod harness;
 mod kernels;
 mod snapshots;

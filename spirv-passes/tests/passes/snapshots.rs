@@ -60,10 +60,12 @@ snapshots! {
     atomics_loop: atomics(float_atomic(), IntelCpu);
     atomics_ptx: atomics(float_atomic(), NVIDIA);
     ambient: ambient(variables(), IntelCpu);
-    serial: serial(barrier_after_return(), POCL_3);
+    thread_loops: thread_loops(barrier_after_return(), POCL_3);
+    serial: serial(barrier_behind_a_flag(), POCL_3);
     dynamic_shared_parameter: dynamic_shared(dynamic_shared(), IntelCpu);
     kernel_args: kernel_args(structs(8), IntelCpu);
     generic_access: generic_access(either_memory(), NVIDIA);
+    unit_strides: unit_strides(scale(), IntelCpu);
     kernel_args_spilled: kernel_args(structs(4096), IntelCpu);
 }
 

@@ -34,9 +34,19 @@ fn code_that_a_driver_gets_wrong_is_serial() {
     for module in [divergent_shuffle(), compare_exchange_loop(true), lock_step()] {
         assert!(is_serial(module, IntelCpu));
     }
-    assert!(is_serial(barrier_in_loop(), POCL_3));
-    assert!(is_serial(barrier_after_return(), POCL_3));
-    assert!(is_serial(shuffle_in_helper(), Driver::Pocl { major_version: 7 }));
+    assert!(is_serial(barrier_behind_a_flag(), POCL_3));
+}
+
+#[test]
+fn pocl_gets_loops_in_place_of_the_barriers_that_it_miscompiles() {
+    let pocl_7 = Driver::Pocl { major_version: 7 };
+    for (module, driver) in [
+        (barrier_in_loop(), POCL_3),
+        (barrier_after_return(), POCL_3),
+        (shuffle_in_helper(), pocl_7),
+    ] {
+        assert_eq!(interface(&module, driver).geometry, Geometry::Looped);
+    }
 }
 
 #[test]

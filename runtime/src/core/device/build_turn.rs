@@ -29,13 +29,25 @@ impl Device {
     /// Running kernels get their time first, with the streams still free: one of them may be
     /// waiting for a kernel that is yet to be launched.
     pub(in crate::core) fn take_build_turn(&self) -> BuildTurn<'_> {
-        let fences: Vec<_> =
-            self.streams().iter().flat_map(|it| it.fence_running_kernels()).collect();
+        let fences: Vec<_> = {
+            let _unpaused = self.idle_builds.exclude_pauses();
+            self.streams().iter().flat_map(|it| it.fence_running_kernels()).collect()
+        };
         for fence in fences {
             while fence.is_complete() == Ok(false) && !self.runtime.is_exiting() {
                 std::thread::sleep(Duration::from_micros(200));
             }
         }
+        self.hold_streams()
+    }
+
+    /// Adds to the builds that hold the streams, if there are any.
+    pub(super) fn join_build_turn(&self) -> Option<BuildTurn<'_>> {
+        let joined = self.builds.count.try_update(SeqCst, SeqCst, |it| (it > 0).then_some(it + 1));
+        joined.ok().map(|_| BuildTurn(&self.builds))
+    }
+
+    pub(super) fn hold_streams(&self) -> BuildTurn<'_> {
         self.builds.count.fetch_add(1, SeqCst);
         self.streams().iter().for_each(|stream| stream.wait_for_enqueue());
         BuildTurn(&self.builds)

@@ -2,10 +2,12 @@
 
 mod build_turn;
 mod host_clock;
+mod idle_builds;
 mod reclaim;
 mod services;
 
 use super::memory::{Heap, Pool, Usage};
+use super::program::FusedKernels;
 use super::settings::invalid;
 use super::{Error, Mark, Result, Runtime, Stream, StreamKind};
 use crate::abi::ErrorCode;
@@ -34,6 +36,7 @@ pub struct Device {
     pub(super) closed_gates: AtomicU32,
     /// Indexed by [`hal::MemoryKind`].
     pub(super) heaps: [Heap; 3],
+    pub(super) fused: FusedKernels,
     caps: Caps,
     adapter: Box<dyn Adapter>,
     driver: OnceCell<Result<Arc<dyn hal::Device>>>,
@@ -45,6 +48,7 @@ pub struct Device {
     /// `None` for the default one.
     pub current_pool: RwLock<Option<Arc<Pool>>>,
     builds: build_turn::Builds,
+    idle_builds: idle_builds::IdleBuilds,
     retired: reclaim::Retired,
     services: services::Services,
 }
@@ -84,6 +88,7 @@ impl Device {
             graph_memory: Mutex::default(),
             closed_gates: 0.into(),
             heaps: Default::default(),
+            fused: FusedKernels::default(),
             caps,
             adapter,
             driver: OnceCell::new(),
@@ -94,6 +99,7 @@ impl Device {
             default_pool: OnceCell::new(),
             current_pool: RwLock::default(),
             builds: build_turn::Builds::default(),
+            idle_builds: idle_builds::IdleBuilds::default(),
             retired: reclaim::Retired::default(),
             services: services::Services::default(),
         })

@@ -27,8 +27,9 @@ struct State {
 impl Executable {
     pub fn new(runtime: &'static Runtime, graph: &Graph, frees_on_launch: bool) -> Result<Self> {
         let mut user_objects = Vec::new();
-        let plan = Plan::new(graph, &mut user_objects)?;
+        let mut plan = Plan::new(graph, &mut user_objects)?;
         let memory_claim = graph.claim_memory(None)?;
+        plan.prepare();
         let state =
             State { plan, user_objects: Arc::new(user_objects), memory_claim, last_launch: None };
         Ok(Self { runtime, frees_on_launch, state: Mutex::new(state) })

@@ -1,5 +1,6 @@
 //! Graphs: commands with dependencies.
 
+mod chain;
 mod dot;
 mod executable;
 mod plan;

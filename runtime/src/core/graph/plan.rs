@@ -1,6 +1,7 @@
 //! A graph, frozen in the order and on the lanes that it runs in.
 
-use super::schedule::{Placement, schedule};
+use super::chain::{self, Chain};
+use super::schedule::{MAX_LANES, Placement, schedule};
 use super::{Graph, NodeId};
 use crate::abi::ErrorCode;
 use crate::core::memory::Place;
@@ -19,6 +20,8 @@ pub struct Plan {
     placements: Vec<Placement>,
     /// Where each of the graph's nodes is among the steps.
     positions: Vec<Option<usize>>,
+    /// By their first positions. `None` after a change to any step.
+    chains: Option<HashMap<usize, Chain>>,
 }
 
 pub struct Step {
@@ -114,8 +117,12 @@ impl Step {
         }
     }
 
-    fn run(&self, lane: &Stream) -> Result<()> {
-        match &self.action {
+    fn does_nothing(&self) -> bool {
+        !self.is_enabled || matches!(self.action, Action::Run(Command::Empty))
+    }
+
+    fn run(&mut self, lane: &Stream) -> Result<()> {
+        match &mut self.action {
             Action::Run(command) if self.is_enabled => lane.execute(command),
             Action::Run(_) => Ok(()),
             Action::Child(child) => child.run(lane),
@@ -155,12 +162,13 @@ impl Plan {
             ));
         }
         let placements = schedule(steps.iter().map(|step| &step.dependencies[..]));
-        Ok(Self { graph: graph.id, steps, placements, positions })
+        Ok(Self { graph: graph.id, steps, placements, positions, chains: None })
     }
 
     /// Looks in child graphs too.
     pub fn step(&mut self, node: NodeId) -> Option<&mut Step> {
         if node.graph() == self.graph {
+            self.chains = None;
             return Some(&mut self.steps[(*self.positions.get(node.index())?)?]);
         }
         self.steps.iter_mut().find_map(|step| match &mut step.action {
@@ -187,6 +195,7 @@ impl Plan {
     }
 
     pub fn update(&mut self, new: Self) {
+        self.chains = None;
         self.steps.iter_mut().zip(new.steps).for_each(|(old, new)| old.action.update(new.action));
     }
 
@@ -195,39 +204,94 @@ impl Plan {
         (1..=lanes).map(|lane| stream.helper(stream.device, lane)).collect()
     }
 
-    /// Lane 0 is `stream` itself. The others start from it, and it waits for them at the end.
-    pub fn run(&self, stream: &Stream) -> Result<()> {
-        let helpers = self.helpers(stream)?;
-        if helpers.is_empty() {
-            return self.run_in_line(stream);
+    /// Finds the chains, in child graphs too, and starts the builds that they need.
+    pub fn prepare(&mut self) {
+        self.chains = Some(self.find_chains());
+        for step in &mut self.steps {
+            if let Action::Child(child) = &mut step.action {
+                child.prepare();
+            }
         }
-        let outcome = self.run_on_lanes(stream, &helpers);
+    }
+
+    /// No other lane waits for the middle of a chain, or is waited for there.
+    fn find_chains(&self) -> HashMap<usize, Chain> {
+        let (mut chains, mut lanes) = (Vec::new(), <[Vec<_>; MAX_LANES]>::default());
+        let mut cut = |run: &mut Vec<_>| chains.extend(chain::gather(&std::mem::take(run)));
+        for (position, (step, placement)) in self.steps.iter().zip(&self.placements).enumerate() {
+            let run = &mut lanes[placement.lane];
+            let launch = step.launch().filter(|it| chain::is_candidate(it));
+            if !placement.waits.is_empty() || launch.is_none() && !step.does_nothing() {
+                cut(run);
+            }
+            run.extend(launch.map(|it| (position, it)));
+            if placement.is_awaited {
+                cut(run);
+            }
+        }
+        lanes.iter_mut().for_each(cut);
+        chains.into_iter().map(|chain| (chain.positions[0], chain)).collect()
+    }
+
+    /// Lane 0 is `stream` itself. The others start from it, and it waits for them at the end.
+    pub fn run(&mut self, stream: &Stream) -> Result<()> {
+        let helpers = self.helpers(stream)?;
+        let mut chains = self.chains.take().unwrap_or_else(|| self.find_chains());
+        let outcome = match helpers.is_empty() {
+            true => self.run_in_line(stream, &mut chains),
+            false => self.run_on_lanes(stream, &helpers, &mut chains),
+        };
+        self.chains = Some(chains);
         helpers.iter().try_for_each(|helper| stream.wait_for(&helper.mark())).and(outcome)
     }
 
-    fn run_in_line(&self, stream: &Stream) -> Result<()> {
-        let mut steps = &self.steps[..];
-        while let Some(first) = steps.first() {
-            let launched = stream.launch_run(steps.iter().map_while(Step::launch))?;
-            if launched == 0 {
-                first.run(stream)?;
+    fn run_in_line(&mut self, stream: &Stream, chains: &mut HashMap<usize, Chain>) -> Result<()> {
+        let mut position = 0;
+        while position < self.steps.len() {
+            if let Some(chain) = chains.get_mut(&position)
+                && chain.run(stream)?
+            {
+                position = chain.positions[chain.positions.len() - 1] + 1;
+                continue;
             }
-            steps = &steps[launched.max(1)..];
+            let plain = (position..self.steps.len())
+                .take_while(|it| *it == position || !chains.contains_key(it))
+                .map_while(|it| self.steps[it].launch());
+            let launched = stream.launch_run(plain)?;
+            if launched == 0 {
+                self.steps[position].run(stream)?;
+            }
+            position += launched.max(1);
         }
         Ok(())
     }
 
-    fn run_on_lanes(&self, stream: &Stream, helpers: &[Arc<Stream>]) -> Result<()> {
+    fn run_on_lanes(
+        &mut self,
+        stream: &Stream,
+        helpers: &[Arc<Stream>],
+        chains: &mut HashMap<usize, Chain>,
+    ) -> Result<()> {
         let start = stream.mark();
         let mut marks = HashMap::<usize, Mark>::new();
-        for (position, (step, placement)) in self.steps.iter().zip(&self.placements).enumerate() {
+        // For each lane, the position up to which a chain has run its steps.
+        let mut done = [0; MAX_LANES];
+        for (position, (step, placement)) in self.steps.iter_mut().zip(&self.placements).enumerate()
+        {
             let lane = placement.lane.checked_sub(1).map_or(stream, |it| &helpers[it]);
             // Any other node comes after the start through its dependencies.
             let start = step.dependencies.is_empty().then_some(&start).into_iter();
             start
                 .chain(placement.waits.iter().map(|it| &marks[it]))
                 .try_for_each(|mark| lane.wait_for(mark))?;
-            step.run(lane)?;
+            if let Some(chain) = chains.get_mut(&position)
+                && chain.run(lane)?
+            {
+                done[placement.lane] = chain.positions[chain.positions.len() - 1] + 1;
+            }
+            if position >= done[placement.lane] {
+                step.run(lane)?;
+            }
             if placement.is_awaited {
                 marks.insert(position, lane.mark());
             }

@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 /// Beyond this, independent nodes share lanes. Devices run few queues at once.
-const MAX_LANES: usize = 8;
+pub const MAX_LANES: usize = 8;
 
 /// For each lane, how many of the graph's nodes lie up to the last one there that is known done.
 type Reach = [usize; MAX_LANES];

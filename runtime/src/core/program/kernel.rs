@@ -6,6 +6,7 @@ use crate::core::{Device, Error, Result};
 use crate::hal::{self, Argument, KernelLimits, Queue};
 use once_cell::sync::OnceCell;
 use smallvec::SmallVec;
+use spirv_passes::fusion::Member;
 use spirv_passes::{Dispatch, Driver, Geometry, Hidden, Interface, Slot};
 use std::ops::Range;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -28,6 +29,7 @@ pub struct Program {
     /// Where each of the host's arguments lies in the block.
     pub(super) arguments: Vec<Range<usize>>,
     pub(super) recipe: Recipe,
+    pub(super) member: OnceCell<Option<Arc<Member>>>,
     /// Indexed as [`FIT_THREADS`].
     builds: [(Once, OnceCell<Built>); 3],
     /// Launches wait for this too. See [`super::Module::build_whole_if_small`].
@@ -51,6 +53,7 @@ impl Program {
                 .map(|(start, it)| start as usize..(start + it.size) as usize)
                 .collect(),
             recipe,
+            member: OnceCell::new(),
             builds: std::array::from_fn(|_| (Once::new(), OnceCell::new())),
             siblings_built,
         });
@@ -133,7 +136,7 @@ impl Program {
     pub fn max_threads(&self) -> u32 {
         let device = self.device();
         let by_stack = match self.interface.geometry {
-            Geometry::Serial { .. } => u64::MAX,
+            Geometry::Looped | Geometry::Serial { .. } => u64::MAX,
             _ => device.caps().max_group_private_bytes / self.interface.private_bytes.max(1),
         };
         let bound =

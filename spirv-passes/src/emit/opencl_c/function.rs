@@ -72,7 +72,7 @@ impl Writer<'_, '_> {
                 Tier::Subgroups => "__attribute__((intel_reqd_sub_group_size(32))) ",
                 // Keeps Intel's compiler from the long and useless work of vectorising one work-item.
                 Tier::Serial => "__attribute__((vec_type_hint(int4))) ",
-                Tier::Ptx | Tier::Exchange => "",
+                Tier::Ptx | Tier::Exchange | Tier::Loops => "",
             };
             format!("{hint}kernel void {}", self.function.name)
         } else {

@@ -123,6 +123,11 @@ impl Writer<'_, '_> {
                 format!("{condition} ? {a} : {b}")
             }
             (Op::Offset, [pointer, bytes]) => format!("{pointer} + (long){bytes}"),
+            (Op::Index(element), [pointer, index]) => {
+                let (ty, qualifier) =
+                    (self.type_name(result), self.context.types.qualifier(self.space(result)));
+                format!("({ty})(({qualifier}{}*){pointer} + (long){index})", plain(*element))
+            }
             (Op::Load { align, volatile }, _) => {
                 self.place(operands[0], to, self.space(result), *align, *volatile)
             }

@@ -1,6 +1,6 @@
 //! Instructions.
 
-use super::declarations::OPENCL_STD;
+use super::declarations::{OPENCL_STD, storage_class};
 use super::function::Writer;
 use super::{Reader, ids};
 use crate::analysis::spaces::Space;
@@ -103,6 +103,13 @@ impl Writer<'_, '_> {
             Op::GlobalPointer => (S::ConvertUToPtr, ids(&words)),
             Op::Select => (S::Select, ids(&words)),
             Op::Offset => (S::InBoundsPtrAccessChain, ids(&words)),
+            Op::Index(element) => {
+                let element = self.context.declarations.plain(*element);
+                let first = self.address(operands[0], element);
+                let ty = self.context.declarations.pointer(storage_class(space), element);
+                let place = self.emit(S::InBoundsPtrAccessChain, ty, ids(&[first, words[1]]));
+                (S::Bitcast, ids(&[place]))
+            }
             Op::Load { align, volatile } => {
                 let pointee = self.type_of(result);
                 (
