@@ -37,7 +37,7 @@ mod safe;
 
 pub use abi::ErrorCode;
 #[doc(hidden)]
-pub use core::trace::tooling;
+pub use core::tooling;
 pub use safe::{
     Argument, Buffer, Device, Download, Error, Kernel, Module, Result, Shape, Stream, Token, wait,
 };

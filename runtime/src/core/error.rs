@@ -45,6 +45,8 @@ impl Display for Error {
     }
 }
 
+impl std::error::Error for Error {}
+
 impl From<ErrorCode> for Error {
     fn from(code: ErrorCode) -> Self {
         Self { code, message: None }

@@ -21,6 +21,8 @@ mod stream;
 #[cfg(test)]
 mod tests;
 mod token;
+#[doc(hidden)]
+pub mod tooling;
 pub mod trace;
 
 pub use command::{Command, Fill, HostFunction, Transfer};

@@ -19,7 +19,8 @@ pub struct Sample(Module);
 
 impl Sample {
     pub fn built_in() -> Vec<Self> {
-        kernels::all().into_iter().chain([kernels::neighbour(4)]).map(Self).collect()
+        let others = [kernels::neighbour(4), kernels::barrier_behind_a_flag()];
+        kernels::all().into_iter().chain(others).map(Self).collect()
     }
 
     /// The small kernels of a file that hipcc built.

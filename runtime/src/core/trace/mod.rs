@@ -99,6 +99,3 @@ impl Timeline {
         let _ = std::io::Write::write_all(&mut std::io::stderr(), table.as_bytes());
     }
 }
-
-#[path = "../tooling.rs"]
-pub mod tooling; // TEMPORARY
