@@ -104,7 +104,7 @@ fn run_passes(
     pass!(memory_blocks);
     let kernel = &mut kernel.clone();
     let constants = match request.constants_by_value {
-        true => pass!(constant_arguments, object, kernel),
+        true => pass!(constant_arguments, object, kernel, target),
         false => Vec::new(),
     };
     pass!(device_variables, object)?;
@@ -129,6 +129,7 @@ fn run_passes(
     pass!(services, target);
     pass!(half_arithmetic, target);
     pass!(conversions, target);
+    pass!(gpu_maths, math, target);
     pass!(compute_config, math, target);
     pass!(atomics, math, target);
     pass!(ambient);

@@ -46,6 +46,10 @@ impl Target {
         matches!(self.driver, Driver::Nvidia { .. })
     }
 
+    pub(crate) fn has_bfloat16(&self) -> bool {
+        matches!(self.driver, Driver::Nvidia { compute_capability: 80.. })
+    }
+
     /// Whether private, shared and global memory are one address range.
     pub(crate) fn is_cpu(&self) -> bool {
         matches!(self.driver, Driver::IntelCpu | Driver::Pocl { .. })

@@ -102,7 +102,9 @@ pub(crate) fn reads_argument(instruction: &Instruction, spaces: &Spaces) -> bool
 }
 
 pub(super) fn differs_by_itself(instruction: &Instruction, spaces: &Spaces) -> bool {
-    use Intrinsic::{BarrierCount, BlockIndex, BlockSize, FloatToHalf, GridSize, HalfToFloat};
+    use Intrinsic::{
+        BarrierCount, BlockIndex, BlockSize, FloatToBrain, FloatToHalf, GridSize, HalfToFloat,
+    };
     match instruction.op {
         // Threads that read different values from one address would be in a race.
         Op::Load { volatile, .. } => {
@@ -113,7 +115,13 @@ pub(super) fn differs_by_itself(instruction: &Instruction, spaces: &Spaces) -> b
         }
         Op::Intrinsic(intrinsic) => !matches!(
             intrinsic,
-            BlockIndex | BlockSize | GridSize | BarrierCount | HalfToFloat | FloatToHalf
+            BlockIndex
+                | BlockSize
+                | GridSize
+                | BarrierCount
+                | HalfToFloat
+                | FloatToHalf
+                | FloatToBrain
         ),
         Op::Allocate(_) | Op::Atomic { .. } | Op::Call(_) | Op::Assembly { .. } => true,
         _ => false,

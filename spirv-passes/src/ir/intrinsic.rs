@@ -109,6 +109,12 @@ intrinsics! {
     Half2Sub = "half2_sub"(I32, I32) -> I32;
     Half2Mul = "half2_mul"(I32, I32) -> I32;
     Half2Fma = "half2_fma"(I32, I32, I32) -> I32;
+    /// As `FloatToHalf` and the rest, for bfloat16.
+    FloatToBrain = "float_to_brain"(F32) -> I16;
+    Brain2Add = "brain2_add"(I32, I32) -> I32;
+    Brain2Sub = "brain2_sub"(I32, I32) -> I32;
+    Brain2Mul = "brain2_mul"(I32, I32) -> I32;
+    Brain2Fma = "brain2_fma"(I32, I32, I32) -> I32;
     ReverseBits = "reverse_bits"(I32) -> I32;
 }
 
@@ -141,6 +147,11 @@ impl Intrinsic {
                 | Self::Half2Sub
                 | Self::Half2Mul
                 | Self::Half2Fma
+                | Self::FloatToBrain
+                | Self::Brain2Add
+                | Self::Brain2Sub
+                | Self::Brain2Mul
+                | Self::Brain2Fma
                 | Self::ReverseBits
         )
     }

@@ -179,6 +179,12 @@ impl From<u32> for Value {
     }
 }
 
+impl From<f32> for Value {
+    fn from(value: f32) -> Self {
+        Self::Constant(Type::F32, value.to_bits().into())
+    }
+}
+
 impl From<u64> for Value {
     fn from(value: u64) -> Self {
         Self::Constant(Type::I64, value)

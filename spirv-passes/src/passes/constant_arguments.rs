@@ -5,11 +5,13 @@
 
 use crate::analysis::read_only::is_only_indexed;
 use crate::ir::{Global, Layout, Module, Type, Value};
-use crate::{Access, CodeObject, ConstantRange, Kernel};
+use crate::{Access, CodeObject, ConstantRange, Kernel, Target};
 use std::collections::BTreeSet;
 
 /// Each launch copies these bytes, so larger tables stay in memory.
-const MAX_BYTES: u64 = 2048;
+const MAX_BYTES: u64 = 4096;
+/// Room in the driver's arguments for the hidden ones, which come later.
+const HIDDEN_BYTES: u64 = 128;
 const ALIGNMENT: u32 = 16;
 
 /// Adds the argument to `kernel` too, and returns what the runtime must copy into it.
@@ -17,7 +19,10 @@ pub(crate) fn run(
     module: &mut Module,
     object: &CodeObject,
     kernel: &mut Kernel,
+    target: &Target,
 ) -> Vec<ConstantRange> {
+    let taken = kernel.argument_offsets().1.size + HIDDEN_BYTES;
+    let room = u64::from(target.max_argument_bytes).saturating_sub(taken).min(MAX_BYTES);
     let used: BTreeSet<_> = module.kernel().operands().filter_map(Value::global).collect();
     let (mut argument, mut moved) = (Layout { size: 0, align: ALIGNMENT }, Vec::new());
     for id in used {
@@ -26,7 +31,7 @@ pub(crate) fn run(
         let Layout { size, align } = variable.layout;
         if variable.access == Access::Constant
             && align <= ALIGNMENT
-            && argument.size + size <= MAX_BYTES
+            && argument.size + size <= room
             && is_only_indexed(module.kernel(), Value::Global(id))
         {
             let offset = argument.append(Layout { size, align: ALIGNMENT });

@@ -1,4 +1,4 @@
-//! Conversions that drivers lack or disagree on: half precision, bit reversal, and floats that
+//! Conversions that drivers lack or disagree on: 16-bit floats, bit reversal, and floats that
 //! are out of an integer's range. NVIDIA has an instruction for each; the rest get arithmetic.
 
 use crate::Target;
@@ -8,7 +8,11 @@ use crate::ir::{
 };
 
 pub(crate) fn run(module: &mut Module, target: &Target) {
-    module.rewrite(if target.is_nvidia() { as_ptx } else { as_arithmetic });
+    module.rewrite(|b, instruction| match instruction.intrinsic() {
+        Some(Intrinsic::FloatToBrain) if !target.has_bfloat16() => as_arithmetic(b, instruction),
+        _ if target.is_nvidia() => as_ptx(b, instruction),
+        _ => as_arithmetic(b, instruction),
+    });
 }
 
 fn as_ptx(b: &mut Builder, instruction: &Instruction) -> Rewrite {
@@ -27,6 +31,7 @@ fn as_ptx(b: &mut Builder, instruction: &Instruction) -> Rewrite {
     let (name, ty) = match instruction.intrinsic() {
         Some(Intrinsic::HalfToFloat) => ("cvt.f32.f16", Type::F32),
         Some(Intrinsic::FloatToHalf) => ("cvt.rn.f16.f32", Type::I16),
+        Some(Intrinsic::FloatToBrain) => ("cvt.rn.bf16.f32", Type::I16),
         Some(Intrinsic::ReverseBits) => ("brev.b32", Type::I32),
         _ => return Rewrite::Keep,
     };
@@ -50,6 +55,7 @@ fn as_arithmetic(b: &mut Builder, instruction: &Instruction) -> Rewrite {
     Rewrite::Replace(match (&instruction.op, instruction.result) {
         (Op::Intrinsic(Intrinsic::HalfToFloat), _) => half_to_float(b, instruction.operands[0]),
         (Op::Intrinsic(Intrinsic::FloatToHalf), _) => float_to_half(b, instruction.operands[0]),
+        (Op::Intrinsic(Intrinsic::FloatToBrain), _) => float_to_brain(b, instruction.operands[0]),
         (Op::Intrinsic(Intrinsic::ReverseBits), _) => reverse_bits(b, instruction.operands[0]),
         (
             Op::Convert(kind @ (Conversion::FloatToSigned | Conversion::FloatToUnsigned)),
@@ -124,6 +130,17 @@ fn float_to_half(b: &mut Builder, value: Value) -> Value {
     let result = b.select(is_denormal, denormal, result);
     let sign = b.and(sign, 0x8000u32);
     let result = b.or(result, sign);
+    b.resize(result, Type::I16)
+}
+
+fn float_to_brain(b: &mut Builder, value: Value) -> Value {
+    let bits = b.bitcast(value, Type::I32);
+    let kept = b.lshr(bits, 16u32);
+    let (odd, rounded) = (b.and(kept, 1u32), b.add(bits, 0x7fffu32));
+    let (rounded, quiet) = (b.add(rounded, odd), b.or(bits, 0x40_0000u32));
+    let is_number = b.value(Op::FloatCompare(FloatTest::Ordered), &[value, value], Type::Bool);
+    let result = b.select(is_number, rounded, quiet);
+    let result = b.lshr(result, 16u32);
     b.resize(result, Type::I16)
 }
 

@@ -1,48 +1,97 @@
-//! Arithmetic on pairs of halves: one instruction on NVIDIA, and single precision elsewhere,
+//! Arithmetic on pairs of 16-bit floats: one instruction on NVIDIA, and single precision elsewhere,
 //! which has enough digits for the second rounding to change nothing.
 
-use crate::ir::{Builder, FloatOp, FloatTest, Intrinsic, Module, Op, Rewrite, Type, Value};
+use crate::ir::{Builder, FloatOp, FloatTest, Intrinsic, MathOp, Module, Op, Rewrite, Type, Value};
 use crate::{Driver, Target};
 
+#[derive(Clone, Copy)]
+enum Format {
+    Half,
+    Brain,
+}
+
 pub(crate) fn run(module: &mut Module, target: &Target) {
-    let is_native = matches!(target.driver, Driver::Nvidia { compute_capability: 53.. });
+    let has_half = matches!(target.driver, Driver::Nvidia { compute_capability: 53.. });
     module.rewrite(|b, instruction| {
-        let (ptx, op) = match instruction.intrinsic() {
-            Some(Intrinsic::Half2Add) => ("add.rn.f16x2 %0, %1, %2;", Some(FloatOp::Add)),
-            Some(Intrinsic::Half2Sub) => ("sub.rn.f16x2 %0, %1, %2;", Some(FloatOp::Sub)),
-            Some(Intrinsic::Half2Mul) => ("mul.rn.f16x2 %0, %1, %2;", Some(FloatOp::Mul)),
-            Some(Intrinsic::Half2Fma) => ("fma.rn.f16x2 %0, %1, %2, %3;", None),
+        // No operation stands for a fused multiply and add.
+        let (format, op) = match instruction.intrinsic() {
+            Some(Intrinsic::Half2Add) => (Format::Half, Some(FloatOp::Add)),
+            Some(Intrinsic::Half2Sub) => (Format::Half, Some(FloatOp::Sub)),
+            Some(Intrinsic::Half2Mul) => (Format::Half, Some(FloatOp::Mul)),
+            Some(Intrinsic::Half2Fma) => (Format::Half, None),
+            Some(Intrinsic::Brain2Add) => (Format::Brain, Some(FloatOp::Add)),
+            Some(Intrinsic::Brain2Sub) => (Format::Brain, Some(FloatOp::Sub)),
+            Some(Intrinsic::Brain2Mul) => (Format::Brain, Some(FloatOp::Mul)),
+            Some(Intrinsic::Brain2Fma) => (Format::Brain, None),
             _ => return Rewrite::Keep,
         };
-        if is_native {
-            return Rewrite::Replace(b.ptx(ptx, &instruction.operands, Type::I32));
-        }
-        let [low, high] = [0u32, 16].map(|shift| {
-            let floats: Vec<_> =
-                instruction.operands.iter().map(|pair| widen(b, *pair, shift)).collect();
-            let result = match op {
-                Some(op) => b.float(op, floats[0], floats[1]),
-                None => fused_to_odd(b, floats[0], floats[1], floats[2]),
-            };
-            let half = b.query(Intrinsic::FloatToHalf, &[result]);
-            let word = b.resize(half, Type::I32);
-            b.shl(word, shift)
-        });
-        Rewrite::Replace(b.or(low, high))
+        Rewrite::Replace(match format {
+            Format::Half if has_half => halves_in_ptx(b, op, &instruction.operands),
+            Format::Brain if target.has_bfloat16() => brains_in_ptx(b, op, &instruction.operands),
+            _ => in_floats(b, format, op, &instruction.operands),
+        })
     });
 }
 
-fn widen(b: &mut Builder, pair: Value, shift: u32) -> Value {
+fn halves_in_ptx(b: &mut Builder, op: Option<FloatOp>, pairs: &[Value]) -> Value {
+    let text = match op {
+        Some(FloatOp::Add) => "add.rn.f16x2 %0, %1, %2;",
+        Some(FloatOp::Sub) => "sub.rn.f16x2 %0, %1, %2;",
+        Some(_) => "mul.rn.f16x2 %0, %1, %2;",
+        None => "fma.rn.f16x2 %0, %1, %2, %3;",
+    };
+    b.ptx(text, pairs, Type::I32)
+}
+
+/// Before compute capability 9, the fused instruction is the only one.
+fn brains_in_ptx(b: &mut Builder, op: Option<FloatOp>, pairs: &[Value]) -> Value {
+    let both = |value: f32| Value::from((value.to_bits() >> 16) * 0x1_0001);
+    let operands = match op {
+        Some(FloatOp::Add) => [pairs[0], both(1.0), pairs[1]],
+        Some(FloatOp::Sub) => [pairs[1], both(-1.0), pairs[0]],
+        Some(_) => [pairs[0], pairs[1], both(-0.0)],
+        None => [pairs[0], pairs[1], pairs[2]],
+    };
+    b.ptx("fma.rn.bf16x2 %0, %1, %2, %3;", &operands, Type::I32)
+}
+
+fn in_floats(b: &mut Builder, format: Format, op: Option<FloatOp>, pairs: &[Value]) -> Value {
+    let narrow = match format {
+        Format::Half => Intrinsic::FloatToHalf,
+        Format::Brain => Intrinsic::FloatToBrain,
+    };
+    let [low, high] = [0u32, 16].map(|shift| {
+        let floats: Vec<_> = pairs.iter().map(|pair| widen(b, format, *pair, shift)).collect();
+        let result = match op {
+            Some(op) => b.float(op, floats[0], floats[1]),
+            None => fused_to_odd(b, floats[0], floats[1], floats[2]),
+        };
+        let half = b.query(narrow, &[result]);
+        let word = b.resize(half, Type::I32);
+        b.shl(word, shift)
+    });
+    b.or(low, high)
+}
+
+fn widen(b: &mut Builder, format: Format, pair: Value, shift: u32) -> Value {
     let word = b.lshr(pair, shift);
-    let half = b.resize(word, Type::I16);
-    b.query(Intrinsic::HalfToFloat, &[half])
+    match format {
+        Format::Half => {
+            let half = b.resize(word, Type::I16);
+            b.query(Intrinsic::HalfToFloat, &[half])
+        }
+        Format::Brain => {
+            let bits = b.shl(word, 16u32);
+            b.bitcast(bits, Type::F32)
+        }
+    }
 }
 
 /// The product is exact. An inexact sum is cut toward zero and made odd, so that it is no tie.
 fn fused_to_odd(b: &mut Builder, x: Value, y: Value, z: Value) -> Value {
     let product = b.float(FloatOp::Mul, x, y);
-    let sum = b.float(FloatOp::Add, product, z);
-    // Knuth's two-sum. The error is a NaN when the sum is not finite.
+    let sum = b.math(MathOp::fma, &[x, y, z]);
+    // Knuth's two-sum. The error is a NaN when the product or the sum is not finite.
     let z_part = b.float(FloatOp::Sub, sum, product);
     let product_part = b.float(FloatOp::Sub, sum, z_part);
     let errors = [b.float(FloatOp::Sub, product, product_part), b.float(FloatOp::Sub, z, z_part)];

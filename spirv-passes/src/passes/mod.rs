@@ -14,6 +14,7 @@ pub(crate) mod dynamic_shared;
 pub(crate) mod early_returns;
 pub(crate) mod flatten;
 pub(crate) mod generic_access;
+pub(crate) mod gpu_maths;
 pub(crate) mod half_arithmetic;
 pub(crate) mod implicit_lock_step;
 pub(crate) mod inline;

@@ -209,3 +209,36 @@ TEST(the_logarithm_of_a_power_of_two_is_whole) {
   for (int index = 0; index < 128; ++index)
     EXPECT(logarithms[index] == index / 2);
 }
+
+__device__ void keep_worst(unsigned *worst, float result, double exact) {
+  int got = __float_as_int(result), wanted = __float_as_int(float(exact));
+  bool has_nan = isnan(result) || isnan(exact);
+  unsigned error = has_nan              ? (isnan(result) && isnan(exact) ? 0 : ~0u)
+                   : (got ^ wanted) < 0 ? ~0u
+                                        : abs(got - wanted);
+  if (error > *worst)
+    atomicMax(worst, error);
+}
+
+__global__ void sweep_floats(unsigned stride, unsigned *worst) {
+  unsigned index = blockIdx.x * blockDim.x + threadIdx.x, hash = index * 2654435761u;
+  float x = __uint_as_float(index * stride);
+  keep_worst(worst, expf(x), exp(double(x)));
+  keep_worst(worst + 1, logf(x), log(double(x)));
+  // An exponent that takes the result anywhere from zero to infinity, and sometimes a whole one.
+  float y = int(hash) * (160.0f / INT_MAX) / log2f(fabsf(x));
+  y = hash & 8 ? y : truncf(y);
+  keep_worst(worst + 2, powf(x, y), pow(double(x), double(y)));
+}
+
+// These three are our own on NVIDIA. A GPU tries every float.
+TEST(exp_log_and_pow_hold_across_all_floats) {
+  hipDeviceProp_t device;
+  OK(hipGetDeviceProperties(&device, 0));
+  unsigned stride = device.integrated ? 65537 : 1;
+  unsigned *device_worst = device_zeros<unsigned>(3);
+  sweep_floats<<<(1 << 24) / stride, 256>>>(stride, device_worst);
+  std::vector<unsigned> worst = download(device_worst, 3);
+  std::printf("sweep exp %u log %u pow %u\n", worst[0], worst[1], worst[2]);
+  EXPECT(worst[0] <= 2 && worst[1] <= 1 && worst[2] <= 4);
+}

@@ -38,6 +38,10 @@ __ROSEHIP_ANYWHERE unsigned short __narrow(__brain16, float __x, __rounding __mo
   __u32 __bits = __bit_cast<__u32>(__x);
   if (__mode != __rounding::__rn)
     return __repack<__brain16, __format<float>>(__bits, __mode);
+#ifdef __HIP_DEVICE_COMPILE__
+  if (!__builtin_constant_p(__x))
+    return __rosehip_float_to_brain(__x);
+#endif
   bool __nan = (__bits & 0x7fffffff) > 0x7f800000;
   return static_cast<unsigned short>(
       (__nan ? __bits | 0x400000 : __bits + 0x7fff + (__bits >> 16 & 1)) >> 16);
@@ -68,6 +72,10 @@ __ROSEHIP_ANYWHERE __u32 __on_both(_Format __type, _Operation __operation, _Word
   template <class... _Words>                                                                       \
   __ROSEHIP_ANYWHERE __u32 __packed_##_Name(__binary16, _Words... __words) {                       \
     return __rosehip_half2_##_Name(__words...);                                                    \
+  }                                                                                                \
+  template <class... _Words>                                                                       \
+  __ROSEHIP_ANYWHERE __u32 __packed_##_Name(__brain16, _Words... __words) {                        \
+    return __rosehip_brain2_##_Name(__words...);                                                   \
   }
 #else
 #define __ROSEHIP_NATIVE(_Name)

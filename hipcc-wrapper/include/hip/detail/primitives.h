@@ -42,6 +42,11 @@ __ROSEHIP_PURE unsigned __rosehip_half2_add(unsigned, unsigned);
 __ROSEHIP_PURE unsigned __rosehip_half2_sub(unsigned, unsigned);
 __ROSEHIP_PURE unsigned __rosehip_half2_mul(unsigned, unsigned);
 __ROSEHIP_PURE unsigned __rosehip_half2_fma(unsigned, unsigned, unsigned);
+__ROSEHIP_PURE unsigned short __rosehip_float_to_brain(float __value);
+__ROSEHIP_PURE unsigned __rosehip_brain2_add(unsigned, unsigned);
+__ROSEHIP_PURE unsigned __rosehip_brain2_sub(unsigned, unsigned);
+__ROSEHIP_PURE unsigned __rosehip_brain2_mul(unsigned, unsigned);
+__ROSEHIP_PURE unsigned __rosehip_brain2_fma(unsigned, unsigned, unsigned);
 __ROSEHIP_PURE unsigned __rosehip_reverse_bits(unsigned __bits);
 
 __ROSEHIP_PURE float __rosehip_cl_native_divide_f32(float, float);

@@ -33,14 +33,26 @@ __ROSEHIP_DEVICE float __float_channel(const _Descriptor &__image, const char *_
   return __value <= 0.04045f ? __value / 12.92f : __builtin_powf((__value + 0.055f) / 1.055f, 2.4f);
 }
 
+// Whether memory holds the very type that the kernel asks for.
+template <class _Type> __ROSEHIP_DEVICE bool __stores(const _Descriptor &__image) {
+  return (__image.__channel_bytes == sizeof(typename _Texel<_Type>::_Element)) &
+         (__image.__channels == _Texel<_Type>::__count);
+}
+
+template <class _Type>
+__ROSEHIP_DEVICE _Texel<_Type> __load_stored(const _Level &__level, unsigned x, unsigned y, int z) {
+  const char *__row = __locate(__level, 0, 0, z) + y * __level.__row_pitch;
+  return __builtin_bit_cast(_Texel<_Type>, reinterpret_cast<const _Type *>(__row)[x]);
+}
+
 template <class _Type>
 __ROSEHIP_DEVICE _Texel<_Type> __load(const _Descriptor &__image, const _Level &__level, int x,
                                       int y, int z) {
   typedef typename _Texel<_Type>::_Element _Element;
+  if (__stores<_Type>(__image))
+    return __load_stored<_Type>(__level, x, y, z);
   const char *__at =
       __locate(__level, size_t(x) * (__image.__channel_bytes * __image.__channels), y, z);
-  if (__image.__channel_bytes == sizeof(_Element) && __image.__channels == _Texel<_Type>::__count)
-    return __builtin_bit_cast(_Texel<_Type>, *(const _Type *)__at);
   _Texel<_Type> __texel = {};
 #pragma unroll
   for (int i = 0; i < _Texel<_Type>::__count; ++i, __at += __image.__channel_bytes)
@@ -115,6 +127,39 @@ struct _Place {
   int __slice;
 };
 
+__ROSEHIP_DEVICE float __corner_weight(int __corner, _Axis x, _Axis y, _Axis z) {
+  return (__corner & 1 ? x.__weight : 1 - x.__weight) *
+         (__corner & 2 ? y.__weight : 1 - y.__weight) *
+         (__corner & 4 ? z.__weight : 1 - z.__weight);
+}
+
+// Fills `__result` if no address mode applies to the coordinate or its neighbour.
+__ROSEHIP_DEVICE bool __inner_axis(const _Descriptor &__image, float x, int __length,
+                                   bool __is_linear, _Axis &__result) {
+  x *= __image.__flags & __normalized_coordinates ? float(__length) : 1;
+  x -= __is_linear ? 0.5f : 0;
+  float __whole = __builtin_floorf(x);
+  __result = {int(__whole), int(unsigned(int(__whole)) + 1), __quantize(x - __whole)};
+  return (x >= 0) & __lies_within(__result.__first, __length - __is_linear);
+}
+
+// With no edge and no format to mind, the loads need not wait for each other.
+template <class _Type, int __dimensions>
+__ROSEHIP_DEVICE _Texel<_Type> __blend_stored(const _Level &__pixels, _Axis x, _Axis y, _Axis z) {
+  _Texel<_Type> __sum = {};
+#pragma unroll
+  for (int __corner = 0; __corner < 1 << __dimensions; ++__corner) {
+    float __weight = __corner_weight(__corner, x, y, z);
+    _Texel<_Type> __texel = __load_stored<_Type>(__pixels, __corner & 1 ? x.__second : x.__first,
+                                                 __corner & 2 ? y.__second : y.__first,
+                                                 __corner & 4 ? z.__second : z.__first);
+#pragma unroll
+    for (int i = 0; i < _Texel<_Type>::__count; ++i)
+      __sum.__channel[i] += __weight * (__weight == 0 ? 0 : __texel.__channel[i]);
+  }
+  return __sum;
+}
+
 template <class _Type, int __dimensions>
 __ROSEHIP_DEVICE _Texel<_Type> __sample_level(const _Descriptor &__image, int __index,
                                               _Place __at) {
@@ -130,9 +175,7 @@ __ROSEHIP_DEVICE _Texel<_Type> __sample_level(const _Descriptor &__image, int __
   _Texel<_Type> __sum = {};
 #pragma nounroll
   for (int __corner = 0; __corner < 1 << __dimensions; ++__corner) {
-    float __weight = (__corner & 1 ? x.__weight : 1 - x.__weight) *
-                     (__corner & 2 ? y.__weight : 1 - y.__weight) *
-                     (__corner & 4 ? z.__weight : 1 - z.__weight);
+    float __weight = __corner_weight(__corner, x, y, z);
     // A neighbour with no weight may hold an infinity.
     if (__weight == 0)
       continue;
@@ -148,7 +191,20 @@ __ROSEHIP_DEVICE _Texel<_Type> __sample_level(const _Descriptor &__image, int __
 
 template <class _Type, int __dimensions>
 __ROSEHIP_DEVICE _Type __sample(const _Descriptor &__image, _Place __at) {
-  return __sample_level<_Type, __dimensions>(__image, 0, __at).__value();
+  const _Level &__pixels = __level(__image, 0);
+  bool __is_linear = _Texel<_Type>::__holds_float && (__image.__flags & __linear_filter);
+  _Axis x, y = {}, z = {__at.__slice, 0, 0};
+  bool __is_plain =
+      __stores<_Type>(__image) & __inner_axis(__image, __at.x, __pixels.__width, __is_linear, x);
+  if (__dimensions > 1)
+    __is_plain &= __inner_axis(__image, __at.y, __pixels.__height, __is_linear, y);
+  if (__dimensions > 2)
+    __is_plain &= __inner_axis(__image, __at.z, __pixels.__slices, __is_linear, z);
+  if (!__is_plain)
+    return __sample_level<_Type, __dimensions>(__image, 0, __at).__value();
+  return (__is_linear ? __blend_stored<_Type, __dimensions>(__pixels, x, y, z)
+                      : __load_stored<_Type>(__pixels, x.__first, y.__first, z.__first))
+      .__value();
 }
 
 template <class _Type, int __dimensions>

@@ -20,6 +20,7 @@ pub use launch::{ArgumentBlock, Launch};
 pub use module::{Function, Module, Preferences, SMALL_MODULE_KERNELS};
 pub use variables::Variables;
 
+/// A kernel's name as its source spells it.
 pub fn readable_name(mangled: &str) -> String {
     let symbol = cpp_demangle::Symbol::new(mangled).ok().filter(|_| mangled.starts_with("_Z"));
     symbol.and_then(|it| it.demangle().ok()).unwrap_or_else(|| mangled.into())

@@ -109,7 +109,6 @@ impl Program {
             options += " -cl-nv-verbose";
             if let Some(threads) = build.fit_threads {
                 most_registers = most_registers.min(unit_registers / threads / 8 * 8);
-                options += &format!(" -cl-nv-maxrregcount={most_registers}");
             }
         }
         let program = Self::build(context, build.source, &options)?;
