@@ -3,6 +3,7 @@
 //! The runtime packs the host's arguments with [`crate::Kernel::argument_offsets`], grows that
 //! block with [`Interface::complete`], and hands the driver one argument for each [`Slot`].
 
+use crate::check::Site;
 use serde::{Deserialize, Serialize};
 
 /// The name of the one kernel in lowered code.
@@ -40,6 +41,11 @@ pub enum Hidden {
     /// launch running at the same time uses. Its first 64 bytes must be zero; the kernel leaves
     /// them so.
     Scratch,
+    /// The address of the memory checker's [table](crate::check).
+    Ranges,
+    /// The address of this kernel's [reports](crate::check::Report), which the host can read and
+    /// write while it runs.
+    Reports,
     /// A number that [`Interface::complete`] takes from the launch's shape.
     Shape(ShapeField),
 }
@@ -110,6 +116,8 @@ pub struct Interface {
     pub static_shared_bytes: u32,
     /// An upper bound for one work-item.
     pub private_bytes: u64,
+    /// Empty unless the code object is [checked](crate::CodeObject::checked).
+    pub sites: Vec<Site>,
 }
 
 /// The scratch memory that the workers of a serial launch share.

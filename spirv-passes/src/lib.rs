@@ -4,6 +4,7 @@
 #![forbid(unsafe_code)]
 
 mod analysis;
+pub mod check;
 mod code_object;
 mod emit;
 pub mod fusion;

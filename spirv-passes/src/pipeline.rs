@@ -103,11 +103,15 @@ fn run_passes(
     pass!(traps, target);
     pass!(memory_blocks);
     let kernel = &mut kernel.clone();
-    let constants = match request.constants_by_value {
+    let constants = match request.constants_by_value && !object.is_checked() {
         true => pass!(constant_arguments, object, kernel, target),
         false => Vec::new(),
     };
-    pass!(device_variables, object)?;
+    // The checker needs variables by name. It comes after the choice of a tier, so as not to sway it.
+    if !object.is_checked() {
+        pass!(device_variables, object)?;
+    }
+    let program_globals = module.globals.len();
     if !target.is_nvidia() {
         pass!(implicit_lock_step);
     }
@@ -124,6 +128,12 @@ fn run_passes(
         }
         Tier::Exchange | Tier::Loops => pass!(warp_exchange, tier),
         Tier::Serial => {}
+    }
+    let mut sites = Vec::new();
+    if object.is_checked() {
+        pass!(inline_borrowers);
+        sites = pass!(memory_check, object, target, program_globals);
+        pass!(device_variables, object)?;
     }
     pass!(flatten, tier == Tier::Subgroups);
     pass!(services, target);
@@ -147,6 +157,8 @@ fn run_passes(
         pass!(generic_access);
     } else if target.driver == Driver::IntelCpu && tier == Tier::Exchange {
         pass!(unit_strides);
+    } else if matches!(target.driver, Driver::Pocl { major_version: ..7 }) {
+        pass!(opaque_shared);
     }
     let private_bytes = private_bytes(module);
     Ok((
@@ -158,6 +170,7 @@ fn run_passes(
             geometry,
             static_shared_bytes,
             private_bytes,
+            sites,
         },
         tier,
     ))

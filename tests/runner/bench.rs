@@ -14,7 +14,7 @@ const SIDES: [&str; 3] = ["Rosehip", "CUDA", "OpenCL"];
 const OPENCL: usize = 2;
 const RAW_OPENCL: &str = "benchmarks/raw_opencl";
 /// The rows that the geometric mean covers.
-const KERNEL_ROWS: &str = "kernel/";
+pub const KERNEL_ROWS: &str = "kernel/";
 
 #[derive(Default)]
 struct Row {
@@ -24,12 +24,13 @@ struct Row {
 }
 
 #[derive(Default)]
-struct Table {
+pub struct Table {
     devices: BTreeSet<String>,
     rows: Vec<Row>,
 }
 
-pub fn run(options: &Options) -> Result<bool> {
+/// The benchmarks, where Rosehip runs them, and where CUDA does.
+pub fn prepare(options: &Options) -> Result<(Vec<Program>, Configuration, Configuration)> {
     let mut programs = program::select(options)?;
     programs.retain(Program::is_benchmark);
     let place = match &options.on[..] {
@@ -43,7 +44,11 @@ pub fn run(options: &Options) -> Result<bool> {
     if !place.has_gpu {
         cuda.missing = Some("Rosehip is not on a GPU".into());
     }
+    Ok((programs, place, cuda))
+}
 
+pub fn run(options: &Options) -> Result<bool> {
+    let (programs, place, cuda) = prepare(options)?;
     let mut report = Report::default();
     let mut turns = Vec::new();
     for (side, place) in [&place, &cuda].into_iter().enumerate() {
@@ -85,7 +90,7 @@ pub fn run(options: &Options) -> Result<bool> {
 }
 
 impl Table {
-    fn read(&mut self, side: usize, output: &str) {
+    pub fn read(&mut self, side: usize, output: &str) {
         for line in output.lines() {
             if let Some(device) = line.strip_prefix("@@ device ") {
                 self.devices.insert(format!("{} on {device}", SIDES[side]));
@@ -108,8 +113,13 @@ impl Table {
         }
     }
 
+    /// Each row's ratio to a side.
+    pub fn ratios(&self, side: usize) -> impl Iterator<Item = (&str, f64)> {
+        self.rows.iter().filter_map(move |row| Some((row.name.as_str(), row.ratio(side)?)))
+    }
+
     /// The geometric mean of the kernels' ratios to a side, and how many there are.
-    fn kernel_mean(&self, side: usize) -> Option<(f64, usize)> {
+    pub fn kernel_mean(&self, side: usize) -> Option<(f64, usize)> {
         let kernels = self.rows.iter().filter(|row| row.name.starts_with(KERNEL_ROWS));
         let logs: Vec<f64> = kernels.filter_map(|row| row.ratio(side)).map(f64::ln).collect();
         let mean = (logs.iter().sum::<f64>() / logs.len() as f64).exp();

@@ -11,6 +11,7 @@ mod options;
 mod process;
 mod program;
 mod report;
+mod slowdown;
 mod suite;
 mod validate;
 
@@ -38,6 +39,7 @@ fn run() -> Result<bool> {
     let options = Options::parse()?;
     match options.mode {
         Mode::Test => suite::run(&options),
+        Mode::Bench if options.checked => slowdown::run(&options),
         Mode::Bench => bench::run(&options),
         Mode::Build => suite::build(&options),
         Mode::Ocloc => ocloc::run(&options),

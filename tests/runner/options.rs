@@ -21,6 +21,8 @@ a .hip file.
                      level-zero, gpu, cuda, or default for the device that the runtime picks;
                      intel and pocl7 mean both routes
   --alone            give every case a process of its own
+  --checked          under the memory checker: a test fails if it is reported, and `bench`
+                     shows the kernels' slowdown, beside compute-sanitizer's
   --except PROGRAM   leave a program out
   -j, --jobs N       programs built or run at once (default: the processors, at most 8)
   --timeout SECONDS  the limit for each case (default: 120)
@@ -44,6 +46,7 @@ pub struct Options {
     pub except: Vec<String>,
     pub on: Vec<String>,
     pub alone: bool,
+    pub checked: bool,
     pub jobs: usize,
     pub timeout: Duration,
     /// Taking turns spreads a drift of clocks or temperature over all sides.
@@ -59,6 +62,7 @@ impl Options {
             except: Vec::new(),
             on: Vec::new(),
             alone: false,
+            checked: false,
             jobs: std::thread::available_parallelism()?.get().min(8),
             timeout: Duration::from_secs(120),
             rounds: 3,
@@ -73,6 +77,7 @@ impl Options {
                     options.on.extend(names.split_whitespace().map(String::from));
                 }
                 Long("alone") => options.alone = true,
+                Long("checked") => options.checked = true,
                 Long("except") => options.except.push(parser.value()?.string()?),
                 Short('j') | Long("jobs") => {
                     options.jobs = parser.value()?.parse::<std::num::NonZero<usize>>()?.get();

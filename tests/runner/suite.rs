@@ -7,7 +7,7 @@ use crate::expected::ExpectedFailures;
 use crate::options::Options;
 use crate::program::{self, Program};
 use crate::report::{Report, Verdict};
-use crate::{OUTPUT, Result, process, validate};
+use crate::{OUTPUT, Result, process, slowdown, validate};
 use std::path::{Path, PathBuf, absolute};
 use std::sync::Mutex;
 use std::time::Instant;
@@ -149,6 +149,7 @@ impl Job<'_> {
             command.args(arguments).current_dir(&scratch);
             command.env("ROSEHIP_CACHE_DIR", scratch.path().join("cache"));
             command.envs(dumps.then_some(("ROSEHIP_DUMP", &dump)));
+            command.envs(options.checked.then_some(slowdown::SETTING));
             command.envs(program.environment.iter().cloned());
             let mut finished =
                 process::run(&mut command, program.timeout.unwrap_or(options.timeout));
@@ -156,6 +157,9 @@ impl Job<'_> {
             let is_message = |line: &&str| VALIDATION_MESSAGES.iter().any(|it| line.contains(it));
             if place.name == "level-zero" && finished.fault.is_none() {
                 finished.fault = finished.output.lines().find(is_message).map(String::from);
+            }
+            if options.checked && finished.fault.is_none() {
+                finished.fault = slowdown::first_report(&finished.output);
             }
             finished
         });

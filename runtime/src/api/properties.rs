@@ -36,6 +36,8 @@ pub fn properties(device: &Device) -> hipDeviceProp_t {
     };
     let shared_bytes = device.max_shared_bytes() as usize;
     let unit_shared_bytes = if unit.groups > 1 { unit.local_bytes as usize } else { shared_bytes };
+    // The memory checker knows only memory that HIP has allocated or registered.
+    let reaches_pageable = caps.pageable_access && !device.runtime.settings.checks_memory;
     let uuid = identity.uuid.unwrap_or_else(|| {
         let text = format!("{} {} {}", identity.platform, identity.name, device.ordinal);
         xxhash_rust::xxh3::xxh3_128(text.as_bytes()).to_le_bytes()
@@ -93,8 +95,8 @@ pub fn properties(device: &Device) -> hipDeviceProp_t {
         canMapHostMemory: 1,
         managedMemory: 1,
         memoryPoolsSupported: 1,
-        pageableMemoryAccess: caps.pageable_access.into(),
-        pageableMemoryAccessUsesHostPageTables: caps.pageable_access.into(),
+        pageableMemoryAccess: reaches_pageable.into(),
+        pageableMemoryAccessUsesHostPageTables: reaches_pageable.into(),
         hostNativeAtomicSupported: caps.pageable_access.into(),
         isLargeBar: caps.pageable_access.into(),
         maxTexture1D: side,

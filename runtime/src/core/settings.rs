@@ -24,6 +24,7 @@ pub struct Settings {
     pub jit_flags: String,
     pub dump_folder: Option<PathBuf>,
     pub launch_blocking: bool,
+    pub checks_memory: bool,
 }
 
 impl Settings {
@@ -41,7 +42,9 @@ impl Settings {
         let routes = [("spirv", Route::Spirv), ("opencl-c", Route::OpenClC)];
         let graph_fusion =
             choose("ROSEHIP_GRAPH_FUSION", text, [("always", true), ("never", false)])?;
-        let shows_each_launch = trace_file(&variable).is_some();
+        let checks_memory =
+            choose("ROSEHIP_CHECK", text, [("memory", true), ("off", false)])? == Some(true);
+        let shows_each_launch = checks_memory || trace_file(&variable).is_some();
         Ok(Self {
             backend: choose("ROSEHIP_BACKEND", text, backends)?,
             device: text("ROSEHIP_DEVICE").map(|it| it.to_lowercase()),
@@ -55,6 +58,7 @@ impl Settings {
             jit_flags: text("ROSEHIP_JIT_FLAGS").unwrap_or_default(),
             dump_folder: path("ROSEHIP_DUMP"),
             launch_blocking: switch("HIP_LAUNCH_BLOCKING", text)?,
+            checks_memory,
         })
     }
 
@@ -156,6 +160,7 @@ mod tests {
             ("ROSEHIP_LOWERING", "spirv and opencl-c"),
             ("ROSEHIP_CACHE_SIZE", "K, M or G"),
             ("ROSEHIP_GRAPH_FUSION", "always and never"),
+            ("ROSEHIP_CHECK", "memory and off"),
             ("HIP_LAUNCH_BLOCKING", "0 and 1"),
             ("ROSEHIP_MATH", "flush-denormals"),
         ] {
@@ -169,6 +174,8 @@ mod tests {
         let both = [("ROSEHIP_GRAPH_FUSION", "always"), ("ROSEHIP_TRACE", "trace.json")];
         assert_eq!(read(&both[..1]).unwrap().graph_fusion, Some(true));
         assert_eq!(read(&both).unwrap().graph_fusion, Some(false));
+        let checked = read(&[both[0], ("ROSEHIP_CHECK", "memory")]).unwrap();
+        assert_eq!(checked.graph_fusion, Some(false));
     }
 
     #[test]

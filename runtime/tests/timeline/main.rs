@@ -147,6 +147,17 @@ fn every_kind_of_work_has_its_place_and_time() {
 }
 
 #[test]
+fn kernel_times_agree_with_event_times() {
+    let share_of_event_time = || {
+        let (trace, [printed, _]) = Trace::of(Command::new(&*TRACED).arg("everything"));
+        let between_events = printed.trim().parse::<f64>().unwrap() * 1000.0;
+        trace.slices("kernel", "churn<5000000>")[1].dur / between_events
+    };
+    // A busy CPU can hold a thread up between an event and the kernel, but not in every run.
+    assert!((0..10).any(|_| (0.95..1.001).contains(&share_of_event_time())));
+}
+
+#[test]
 fn tracing_waits_for_nothing_and_sees_work_left_at_exit() {
     let (trace, _) = Trace::of(Command::new("timeout").arg("100").arg(&*TRACED).arg("behind-gate"));
     assert_eq!(trace.slices("kernel", "churn<1>").len(), 5001);

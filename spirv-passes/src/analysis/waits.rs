@@ -5,6 +5,7 @@ use super::calls;
 use super::flow::{Dominators, Graph};
 use super::loops::{Loop, Loops};
 use super::spaces::{Memories, Space, Spaces};
+use crate::check::ROUTINE_PREFIX;
 use crate::ir::{
     AtomicOp, BlockId, Conversion, FunctionId, Instruction, Module, Op, Value, ValueId,
 };
@@ -20,7 +21,8 @@ pub(crate) struct Waits<'a> {
 impl<'a> Waits<'a> {
     pub fn new(module: &'a Module, spaces: &'a Spaces) -> Self {
         let polls = calls::reaching(module, |id| {
-            module[id].instructions().any(|it| is_poll(spaces, id, it))
+            !module[id].name.starts_with(ROUTINE_PREFIX)
+                && module[id].instructions().any(|it| is_poll(spaces, id, it))
         });
         Self { module, spaces, polls }
     }

@@ -54,6 +54,7 @@ pub struct CodeObject {
     words: Vec<u32>,
     index: OnceLock<Result<Index, String>>,
     hash: u64,
+    is_checked: bool,
 }
 
 impl CodeObject {
@@ -112,13 +113,28 @@ impl CodeObject {
         check(&record, data_bytes)?;
         Ok(Self {
             kernels_by_name: record.kernels.iter().map(|it| it.name.clone()).zip(0..).collect(),
-            variable_block: VariableBlock::new(&record.variables),
+            variable_block: VariableBlock::new(&record.variables, 0),
             record,
             data: data.to_vec(),
             words: spirv.as_chunks().0.iter().map(|word| u32::from_le_bytes(*word)).collect(),
             index: OnceLock::new(),
             hash,
+            is_checked: false,
         })
+    }
+
+    /// The same, for the memory checker: kernels check their accesses, and variables lie apart.
+    pub fn checked(self) -> Self {
+        Self {
+            variable_block: VariableBlock::new(&self.record.variables, crate::check::PAGE_BYTES),
+            hash: xxh3_64(&self.hash.to_le_bytes()),
+            is_checked: true,
+            ..self
+        }
+    }
+
+    pub(crate) fn is_checked(&self) -> bool {
+        self.is_checked
     }
 
     pub fn record(&self) -> &Record {

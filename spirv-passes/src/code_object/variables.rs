@@ -15,7 +15,8 @@ pub struct VariableBlock {
 }
 
 impl VariableBlock {
-    pub(super) fn new(variables: &[Variable]) -> Self {
+    /// `gap` bytes stay unused after each variable.
+    pub(super) fn new(variables: &[Variable], gap: u64) -> Self {
         let is_zero = |it: &Variable| it.data.is_empty() && it.relocations.is_empty();
         let mut order: Vec<_> = variables.iter().enumerate().collect();
         order.sort_by_key(|(_, it)| (it.access != Access::Constant, is_zero(it)));
@@ -25,7 +26,7 @@ impl VariableBlock {
             // Programs read arrays through wider types, and distinct variables need distinct addresses.
             let Layout { size, align } = variable.layout;
             let align = align.max(if size >= 16 { 16 } else { 4 });
-            block.offsets[index] = block.layout.append(Layout { size: size.max(1), align });
+            block.offsets[index] = block.layout.append(Layout { size: size.max(1) + gap, align });
             if !is_zero(variable) {
                 block.image_bytes = block.layout.size;
             }

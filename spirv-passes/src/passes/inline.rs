@@ -2,7 +2,9 @@
 //! thread meets other threads, waits for them, ends, or asks where a pointer points.
 
 use crate::analysis::{calls, spaces::Spaces, waits::Waits};
-use crate::ir::{BlockId, Builder, Function, Intrinsic, Module, Op, Rewrite, Terminator, Value};
+use crate::ir::{
+    BlockId, Builder, Function, FunctionId, Intrinsic, Module, Op, Rewrite, Terminator, Value,
+};
 use crate::{LowerError, Target};
 
 /// Nested calls can multiply a function without bound.
@@ -20,16 +22,21 @@ pub(crate) fn run(module: &mut Module, target: &Target) -> Result<(), LowerError
                 "barriers, warp operations or assertions in calls that expand to over {MAX_VALUES} instructions"
             )));
         }
-        let mut caller = std::mem::replace(&mut module[id], Function::new("", None));
-        caller.rewrite(|b, instruction| match instruction.op {
-            Op::Call(callee) if wanted[callee.0 as usize] => {
-                expand(b, &module[callee], &instruction.operands).into()
-            }
-            _ => Rewrite::Keep,
-        });
-        module[id] = caller;
+        expand_calls(module, id, &wanted);
     }
     Ok(())
+}
+
+/// `wanted` says for each function whether its calls in `id` are expanded.
+pub(super) fn expand_calls(module: &mut Module, id: FunctionId, wanted: &[bool]) {
+    let mut caller = std::mem::replace(&mut module[id], Function::new("", None));
+    caller.rewrite(|b, instruction| match instruction.op {
+        Op::Call(callee) if wanted[callee.0 as usize] => {
+            expand(b, &module[callee], &instruction.operands).into()
+        }
+        _ => Rewrite::Keep,
+    });
+    module[id] = caller;
 }
 
 fn find_wanted(module: &Module, target: &Target) -> Vec<bool> {

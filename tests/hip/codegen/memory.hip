@@ -180,6 +180,27 @@ TEST(dynamic_shared_arrays_overlap_and_unset_values_may_be_shuffled) {
   OK(hipFree(out));
 }
 
+__device__ __noinline__ void mark(int *array, unsigned index) { array[index] += 100; }
+
+__global__ void mark_shared(int *out, unsigned index) {
+  __shared__ int numbers[32];
+  numbers[threadIdx.x] = threadIdx.x;
+  __syncthreads();
+  if (threadIdx.x == 0)
+    mark(numbers, index);
+  __syncthreads();
+  out[threadIdx.x] = numbers[31 - threadIdx.x];
+}
+
+TEST(shared_memory_reaches_a_function_that_is_not_inlined) {
+  int *out = device_zeros<int>(32);
+  mark_shared<<<1, 32>>>(out, 5);
+  std::vector<int> values = download(out, 32);
+  for (int thread = 0; thread < 32; ++thread)
+    EXPECT(values[thread] == 31 - thread + (thread == 26 ? 100 : 0));
+  OK(hipFree(out));
+}
+
 __device__ OUT_OF_LINE int with_assembly(int value) {
   asm volatile("s_nop 0");
   return value;

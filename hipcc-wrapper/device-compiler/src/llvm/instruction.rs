@@ -2,7 +2,9 @@
 
 use super::{IntTest, Opcode, Ordering, Type, UpdateOp, Value, Wrap, accessors, bytes, handle};
 use llvm_sys::core::*;
+use llvm_sys::debuginfo::*;
 use llvm_sys::prelude::LLVMBasicBlockRef;
+use llvm_sys::prelude::LLVMMetadataRef;
 use llvm_sys::{LLVMFastMathAllowContract, LLVMGEPFlagNUSW};
 use std::borrow::Cow;
 use std::iter::successors;
@@ -184,18 +186,31 @@ impl<'m> Value<'m> {
         })
     }
 
-    /// An instruction's folder, file and line.
+    /// An instruction's folder, file and line. For one that was inlined from HIP's or the C++
+    /// library's headers, those of the call.
     pub fn source(self) -> Option<([&'m [u8]; 2], u32)> {
         assert!(self.is_instruction());
-        // SAFETY: this is an instruction.
-        let line = unsafe { LLVMGetDebugLocLine(self.raw) };
-        let path = || {
-            [LLVMGetDebugLocDirectory, LLVMGetDebugLocFilename].map(|read| {
-                let mut length = 0;
-                // SAFETY: the instruction has a location, whose text the context owns.
-                unsafe { bytes(read(self.raw, &mut length), length as usize) }
-            })
+        // SAFETY: this is an instruction, and each node is used only if it is not null. The context
+        // owns the nodes and their text.
+        let places = unsafe {
+            let exists = |node: LLVMMetadataRef| (!node.is_null()).then_some(node);
+            let own = exists(LLVMInstructionGetDebugLoc(self.raw));
+            let calls = successors(own, |it| exists(LLVMDILocationGetInlinedAt(*it)));
+            let place = |location| {
+                let file = exists(LLVMDIScopeGetFile(LLVMDILocationGetScope(location)))?;
+                let path = [LLVMDIFileGetDirectory, LLVMDIFileGetFilename].map(|read| {
+                    let mut length = 0;
+                    bytes(read(file, &mut length), length as usize)
+                });
+                Some((path, LLVMDILocationGetLine(location)))
+            };
+            calls.filter_map(place).collect::<Vec<_>>()
         };
-        (line != 0).then(|| (path(), line))
+        let is_library = |path: [&[u8]; 2]| {
+            let path = String::from_utf8_lossy(&path.join(&b'/')).into_owned();
+            ["include/hip/", "include/c++/"].iter().any(|it| path.contains(it))
+        };
+        let own = places.iter().find(|it| !is_library(it.0));
+        own.or(places.last()).copied().filter(|it| it.1 != 0)
     }
 }

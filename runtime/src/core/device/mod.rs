@@ -6,7 +6,7 @@ mod idle_builds;
 mod reclaim;
 mod services;
 
-use super::memory::{Heap, Pool, Usage};
+use super::memory::{Heap, Pool, Usage, check};
 use super::program::FusedKernels;
 use super::settings::invalid;
 use super::{Error, Mark, Result, Runtime, Stream, StreamKind};
@@ -37,6 +37,7 @@ pub struct Device {
     /// Indexed by [`hal::MemoryKind`].
     pub(super) heaps: [Heap; 3],
     pub(super) fused: FusedKernels,
+    pub(super) check: check::State,
     caps: Caps,
     adapter: Box<dyn Adapter>,
     driver: OnceCell<Result<Arc<dyn hal::Device>>>,
@@ -89,6 +90,7 @@ impl Device {
             closed_gates: 0.into(),
             heaps: Default::default(),
             fused: FusedKernels::default(),
+            check: check::State::default(),
             caps,
             adapter,
             driver: OnceCell::new(),
@@ -128,6 +130,7 @@ impl Device {
 
     pub(super) fn wants_constants_by_value(&self) -> bool {
         matches!(self.target.driver, spirv_passes::Driver::Nvidia { .. })
+            && !self.runtime.settings.checks_memory
     }
 
     /// Opens the device at the first call.

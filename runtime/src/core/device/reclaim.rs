@@ -86,7 +86,11 @@ impl Device {
         let lease = || self.heaps[kind as usize].lease(self, kind, bytes);
         lease().or_else(|_| {
             self.release_caches();
-            lease()
+            lease().or_else(|error| {
+                self.checker().ok_or(error)?.end_quarantine();
+                self.release_unused_blocks();
+                lease()
+            })
         })
     }
 

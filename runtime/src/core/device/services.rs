@@ -127,6 +127,7 @@ impl Device {
     }
 
     pub(super) fn print_messages(&self) {
+        self.checker().inspect(|checker| self.print_bad_accesses(*checker));
         let Some((messages, _)) = self.services.messages.get() else { return };
         messages.drain();
         if let Some(fault) = messages.take_fault() {

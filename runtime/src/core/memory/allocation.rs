@@ -124,6 +124,7 @@ pub struct AddressMap(RwLock<BTreeMap<Address, Arc<Allocation>>>);
 
 impl AddressMap {
     pub fn insert(&self, allocation: Allocation) {
+        allocation.device.checker().inspect(|it| it.add(&allocation));
         self.0.write().insert(allocation.address, Arc::new(allocation));
     }
 
@@ -137,10 +138,13 @@ impl AddressMap {
     ) -> Option<()> {
         let mut map = self.0.write();
         let last = map.range(..address.checked_add(bytes)?).next_back();
-        last.is_none_or(|it| it.1.end() <= address).then(|| {
-            let allocation = Allocation::new(device, Kind::Registered, address, bytes);
-            map.insert(address, Arc::new(Allocation { flags, ..allocation }));
-        })
+        last.is_none_or(|it| it.1.end() <= address).then_some(())?;
+        let allocation = Allocation::new(device, Kind::Registered, address, bytes);
+        let allocation = Arc::new(Allocation { flags, ..allocation });
+        map.insert(address, allocation.clone());
+        drop(map);
+        device.checker().inspect(|it| it.add(&allocation));
+        Some(())
     }
 
     /// Removes the allocation that starts at `address`, if `accepts` does.
@@ -231,12 +235,13 @@ impl crate::core::Runtime {
     pub fn release(&self, allocation: &Allocation) -> Result<()> {
         match &allocation.kind {
             Kind::Internal | Kind::ManagedVariable => Err(ErrorCode::InvalidValue.into()),
-            Kind::Graph(memory) => memory.upgrade().ok_or(ErrorCode::InvalidValue)?.end_use(),
+            Kind::Graph(memory) => memory.upgrade().ok_or(ErrorCode::InvalidValue)?.end_use(None),
             kind => {
                 let is_same = |it: &Allocation| it.id == allocation.id;
                 self.allocations
                     .remove(allocation.address, is_same)
                     .ok_or(ErrorCode::InvalidValue)?;
+                allocation.device.checker().inspect(|it| it.close(allocation.address, None));
                 if let Kind::Pool(pool) = kind {
                     pool.give_back(allocation, None);
                 }

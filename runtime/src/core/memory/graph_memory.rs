@@ -3,7 +3,7 @@
 
 use super::{Allocation, Kind, Lease};
 use crate::abi::ErrorCode;
-use crate::core::{Device, Result};
+use crate::core::{Device, Result, Stream};
 use crate::hal::{Address, MemoryKind};
 use parking_lot::Mutex;
 use std::sync::Arc;
@@ -47,13 +47,16 @@ impl GraphMemory {
         self.in_use.lock().is_some()
     }
 
-    pub fn begin_use(self: &Arc<Self>) {
+    pub fn begin_use(self: &Arc<Self>, stream: &Stream) {
         *self.in_use.lock() = Some(self.clone());
+        self.device.checker().inspect(|it| it.reopen(self.address, stream));
     }
 
-    pub fn end_use(&self) -> Result<()> {
-        let held = self.in_use.lock().take();
-        held.map(drop).ok_or(ErrorCode::InvalidValue.into())
+    /// At this point of the stream, or at once if no queued work uses the memory.
+    pub fn end_use(&self, stream: Option<&Stream>) -> Result<()> {
+        let _held = self.in_use.lock().take().ok_or(ErrorCode::InvalidValue)?;
+        self.device.checker().inspect(|it| it.close(self.address, stream));
+        Ok(())
     }
 }
 

@@ -1,11 +1,12 @@
 //! Leases ranges of large driver blocks, since a driver's allocation is slow and poorly aligned.
 
 use super::ALIGNMENT;
+use super::check::Checker;
 use super::free_list::{Free, FreeList, IDLE};
 use crate::abi::ErrorCode;
 use crate::core::{Device, Result, ensure};
 use crate::hal::{Address, Block, MemoryKind};
-use parking_lot::Mutex;
+use parking_lot::{Mutex, MutexGuard};
 use std::collections::BTreeMap;
 
 /// Unused blocks beyond this go back to the driver.
@@ -33,27 +34,43 @@ pub struct Lease {
     pub bytes: u64,
     block: Address,
     heap: &'static Heap,
+    /// With the bytes that it keeps unused after the range.
+    checker: Option<(Checker, u64)>,
 }
 
 impl Drop for Lease {
     fn drop(&mut self) {
-        let Self { address, bytes, block, .. } = *self;
-        let mut state = self.heap.0.lock();
+        let Self { address, bytes, block, heap, checker } = *self;
+        let range = Free { address, bytes, block, last_use: None };
+        let mut state = heap.0.lock();
         state.leased -= bytes;
-        let merged = state.free.insert(Free { address, bytes, block, last_use: None });
-        if merged == (block, state.blocks[&block].1) {
-            state.unused.push(block);
-            drop(state);
-            self.heap.release_unused(MAX_CACHED_BYTES);
-        }
+        let Some((checker, gap)) = checker else { return heap.merge(state, range) };
+        drop(state);
+        checker.take_back(heap, Free { bytes: bytes + gap, ..range });
     }
 }
 
 impl Heap {
+    /// For a range that the memory checker has held back.
+    pub(super) fn take_back(&self, range: Free) {
+        self.merge(self.0.lock(), range);
+    }
+
+    fn merge(&self, mut state: MutexGuard<'_, State>, range: Free) {
+        let block = range.block;
+        if state.free.insert(range) == (block, state.blocks[&block].1) {
+            state.unused.push(block);
+            drop(state);
+            self.release_unused(MAX_CACHED_BYTES);
+        }
+    }
+
     /// `bytes` is not 0.
     pub fn lease(&'static self, device: &Device, kind: MemoryKind, bytes: u64) -> Result<Lease> {
         ensure(bytes < MAX_BYTES, ErrorCode::OutOfMemory)?;
-        let bytes = bytes.next_multiple_of(ALIGNMENT);
+        let usable = bytes.next_multiple_of(ALIGNMENT);
+        let checker = device.checker().map(|it| (it, it.gap_after(usable)));
+        let bytes = usable + checker.map_or(0, |it| it.1);
         let mut state = self.0.lock();
         let address = match state.free.best_fit(IDLE, bytes) {
             Some(address) => address,
@@ -92,8 +109,8 @@ impl Heap {
         };
         let block = state.free.take(address, bytes).block;
         state.unused.retain(|&it| it != block);
-        state.leased += bytes;
-        Ok(Lease { address, bytes, block, heap: self })
+        state.leased += usable;
+        Ok(Lease { address, bytes: usable, block, heap: self, checker })
     }
 
     pub fn release_unused(&self, keep_bytes: u64) {

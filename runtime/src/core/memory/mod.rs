@@ -2,6 +2,7 @@
 
 mod advice;
 mod allocation;
+pub(super) mod check;
 mod free_list;
 mod graph_memory;
 mod heap;

@@ -173,7 +173,9 @@ impl Pool {
         if bytes > room() {
             self.trim_to(0);
         }
-        let size = bytes.next_multiple_of(SEGMENT_BYTES).min(room() / ALIGNMENT * ALIGNMENT);
+        // The memory checker keeps allocations apart by giving each a segment.
+        let unit = if self.device.checker().is_some() { ALIGNMENT } else { SEGMENT_BYTES };
+        let size = bytes.next_multiple_of(unit).min(room() / ALIGNMENT * ALIGNMENT);
         ensure(bytes <= size, ErrorCode::OutOfMemory)?;
         let segment = lease(size)?;
         let address = segment.address;
@@ -190,6 +192,12 @@ impl Pool {
         let block =
             *state.segments.range(..=address).next_back().expect("it came from a segment").0;
         state.used.current -= bytes;
+        if self.device.checker().is_some() {
+            state.reserved.current -= bytes;
+            let segment = state.segments.remove(&block);
+            drop(state);
+            return self.device.retire_after(last_use.into_iter().collect(), segment);
+        }
         state.free.insert(Free { address, bytes, block, last_use });
     }
 
@@ -251,6 +259,7 @@ impl Stream {
         self.follow_peers()?;
         let is_freeable = |it: &Allocation| matches!(it.kind, Kind::Pool(_) | Kind::Device);
         let allocation = allocations.remove(address, is_freeable).ok_or(ErrorCode::InvalidValue)?;
+        allocation.device.checker().inspect(|it| it.close(address, Some(self)));
         match &allocation.kind {
             Kind::Pool(pool) => pool.give_back(&allocation, Some(self.token())),
             _ => allocation.device.retire_after(vec![self.token()], allocation.clone()),

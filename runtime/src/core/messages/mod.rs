@@ -66,11 +66,11 @@ impl Messages {
         let dropped = ring.take_dropped();
         if dropped > 0 {
             let notice = format!(
-                "rosehip: {dropped} device printf or assert messages were dropped because their \
-                 buffer of {} KiB was full; synchronise more often\n",
+                "{dropped} device printf or assert messages were dropped because their \
+                 buffer of {} KiB was full; synchronise more often",
                 ring.block_bytes() / 1024
             );
-            write(Destination::Error, notice.as_bytes());
+            print_notice(&notice);
         }
     }
 
@@ -89,6 +89,11 @@ impl Messages {
 unsafe extern "C" {
     static mut stdout: *mut libc::FILE;
     static mut stderr: *mut libc::FILE;
+}
+
+/// Writes a line of Rosehip's own to the C library's stderr, whatever the log's level.
+pub fn print_notice(text: &str) {
+    write(Destination::Error, format!("rosehip: {text}\n").as_bytes());
 }
 
 fn flush_output() {

@@ -65,6 +65,12 @@ impl Program {
         self.recipe.device
     }
 
+    /// What is the same in every build of this kernel that has these sites, and its name.
+    pub(in crate::core) fn identity(&self) -> ((u64, usize, u32), &str) {
+        let Recipe { object, kernel, stack_bytes, .. } = &self.recipe;
+        ((object.hash(), *kernel, *stack_bytes), &self.recipe.record().name)
+    }
+
     fn start_build(self: &Arc<Self>, variant: usize, prepared: Option<Prepared>) {
         self.builds[variant].0.call_once(|| {
             let program = self.clone();

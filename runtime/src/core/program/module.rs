@@ -54,7 +54,11 @@ impl Module {
     pub fn load(runtime: &Runtime, object: CodeObject) -> Arc<Self> {
         let instances = runtime.devices().iter().map(|_| OnceCell::new()).collect();
         Arc::new(Self {
-            object: Arc::new(object),
+            object: Arc::new(if runtime.settings.checks_memory {
+                object.checked()
+            } else {
+                object
+            }),
             instances,
             managed: Arc::default(),
             preferences: Mutex::default(),

@@ -68,6 +68,7 @@ impl Variables {
         allocation.initialised = Some(initialised.clone());
         allocation.constants = constants.clone();
         allocations.insert(allocation);
+        device.checker().inspect(|it| it.add_variables(&object, address));
         let variables = Arc::new(Self {
             address,
             constants,

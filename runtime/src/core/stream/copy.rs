@@ -156,6 +156,20 @@ impl Stream {
         }
     }
 
+    /// For memory that the runtime keeps for good, which is in no allocation.
+    pub(in crate::core) fn fill_own(&self, fill: Fill) -> Result<()> {
+        self.push(Step::Fill(fill))
+    }
+
+    /// The same, by the host, which need not be this stream's device.
+    ///
+    /// # Safety
+    /// The host can write every row, for good.
+    pub(in crate::core) unsafe fn fill_own_on_host(&self, fill: Fill) -> Result<()> {
+        // SAFETY: the caller's contract.
+        self.push(Step::Host(Box::new(move |_| unsafe { fill.run_on_host() })))
+    }
+
     /// As `hipMemset`: it waits only for memory that the host could go on to read.
     pub fn fill_synchronously(&self, fill: Fill) -> Result<()> {
         self.refuse_capture()?;

@@ -98,6 +98,8 @@ impl Stream {
                 let grid = self.scratch(&mut workspaces.grid, ZEROED_BYTES)?;
                 self.zero_workspace(grid).map(|()| grid)
             }
+            Hidden::Ranges => self.checked_ranges(program, workspaces.grid.as_ref()),
+            Hidden::Reports => device.report_block(program),
             Hidden::GridWorkspace | Hidden::Shape(_) => Ok(0),
         })?;
         let spills = program.interface.slots.contains(&Slot::SpilledBlock);

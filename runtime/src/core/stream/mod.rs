@@ -150,10 +150,10 @@ impl Stream {
             }),
             Command::Wait(event) => event.mark()?.map_or(Ok(()), |mark| self.wait_for(&mark)),
             Command::Allocate(memory, _) => {
-                memory.begin_use();
+                memory.begin_use(self);
                 Ok(())
             }
-            Command::Free(memory) => memory.end_use(),
+            Command::Free(memory) => memory.end_use(Some(self)),
             Command::Child(_) => unreachable!("an executable graph runs its children's plans"),
         }
     }
@@ -228,7 +228,11 @@ impl Stream {
 
     /// Runs `work` at this point of the stream, on a stream of `device`.
     #[inline]
-    fn on(&self, device: &'static Device, work: impl FnOnce(&Self) -> Result<()>) -> Result<()> {
+    pub(super) fn on(
+        &self,
+        device: &'static Device,
+        work: impl FnOnce(&Self) -> Result<()>,
+    ) -> Result<()> {
         if device == self.device {
             return work(self);
         }

@@ -1,0 +1,49 @@
+//! Lists what the program never freed.
+
+use super::wording;
+use crate::core::memory::{Allocation, Kind};
+use crate::core::messages::print_notice;
+
+const MAX_LISTED: usize = 20;
+
+/// The loader calls this after the static destructors of all that uses this library, which may
+/// free memory. An `atexit` handler would run before those of objects that are older than it.
+#[used]
+#[unsafe(link_section = ".fini_array")]
+static AT_UNLOAD: extern "C" fn() = {
+    extern "C" fn at_unload() {
+        let _ = std::panic::catch_unwind(list);
+    }
+    at_unload
+};
+
+fn is_leak(allocation: &Allocation) -> bool {
+    match &allocation.kind {
+        Kind::Internal | Kind::ManagedVariable | Kind::Registered => false,
+        Kind::Graph(memory) => memory.upgrade().is_some_and(|it| it.is_in_use()),
+        _ => true,
+    }
+}
+
+fn list() {
+    let Some(runtime) = crate::core::started_runtime().filter(|it| it.settings.checks_memory)
+    else {
+        return;
+    };
+    let allocations = runtime.devices().iter().flat_map(|it| runtime.allocations.of_device(it));
+    let mut leaks: Vec<_> = allocations.filter(|it| is_leak(it)).collect();
+    if leaks.is_empty() {
+        return;
+    }
+    leaks.sort_by_key(|it| (std::cmp::Reverse(it.bytes), it.id));
+    for leak in leaks.iter().take(MAX_LISTED) {
+        let ranges = leak.device.checker().expect("it is on").0.check.ranges.lock();
+        if let Some(range) = ranges.starting_at(leak.address) {
+            print_notice(&format!("leak: {}{}", wording::range(range), wording::history(range)));
+        }
+    }
+    let (count, total) = (leaks.len(), wording::bytes(leaks.iter().map(|it| it.bytes).sum()));
+    let plural = if count == 1 { "" } else { "s" };
+    let rest = if count > MAX_LISTED { "; the largest are listed" } else { "" };
+    print_notice(&format!("leaked {total} in {count} allocation{plural}{rest}"));
+}
