@@ -167,6 +167,8 @@ impl Builder<'_> {
         common.extend(["--offload=spirv64", "-nogpuinc", "-nogpulib"]);
         // In GNU modes clang defines these two, which are names that a program may use.
         common.extend(["-USPIRV", "-USPIRV64"]);
+        // ROCm's clang accepts what this refuses, and AMD's header libraries rely on that.
+        common.push("-Wno-missing-template-arg-list-after-template-kw");
         common.extend(request.relocatable.then_some("-fgpu-rdc"));
         if *self.language == Language::PreprocessedHip {
             // clang would look for its own bundle in `-x hip-cpp-output`.

@@ -1,6 +1,6 @@
 // hipCUB and rocThrust 5.7 over rocPRIM 5.7, unmodified, against the host.
 // needs: .drivers/rocthrust-5.7
-// flags: -isystem .drivers/rocthrust-5.7/usr/include
+// flags: -I .drivers/rocthrust-5.7/usr/include
 // only: intel-spirv gpu default, its kernels take long to build
 // cuda: no, they are AMD's libraries
 #include "library.h"
