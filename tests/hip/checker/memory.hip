@@ -1,5 +1,6 @@
 // Planted faults, which the memory checker must report and skip.
 // cuda: no, it tests Rosehip's memory checker
+// only: intel-spirv pocl7-spirv pocl3 level-zero gpu default, each driver needs one route
 // flags: -g
 // env: ROSEHIP_CHECK=memory ROSEHIP_GRAPH_FUSION=always
 #include "host.h"
@@ -159,6 +160,14 @@ TEST(a_pointer_to_the_hosts_stack) {
   EXPECT(local == 1);
 }
 
+TEST(a_pointer_to_the_hosts_heap) {
+  // The system maps this much next to the memory that it mapped last.
+  std::vector<int> host(16 << 20);
+  touch(host.data(), 0, store);
+  expect_report({"invalid write", "it may be the host's"});
+  EXPECT(host[0] == 0);
+}
+
 TEST(misaligned_accesses) {
   int *numbers = device_zeros<int>(8);
   touch(numbers, 2, store);
@@ -187,6 +196,8 @@ TEST(an_atomic_on_the_last_half_is_no_fault) {
   touch(halves, 4, add_half);
   OK(hipDeviceSynchronize());
   EXPECT(float(download(halves, 3)[2]) == 1);
+  touch(halves, 6, add_half);
+  expect_report({"invalid atomic", "4 bytes inside a device allocation of 6 bytes", "its end"});
   touch(halves, 8, add_half);
   expect_report({"invalid atomic", "2 bytes after"});
   OK(hipFree(halves));

@@ -132,6 +132,13 @@ impl Heap {
         drop(state);
     }
 
+    /// Whether one of its blocks has this address, leased or not.
+    pub(super) fn covers(&self, address: Address) -> bool {
+        let state = self.0.lock();
+        let block = state.blocks.range(..=address).next_back();
+        block.is_some_and(|(start, (_, bytes))| address - start < *bytes)
+    }
+
     pub fn leased_bytes(&self) -> u64 {
         self.0.lock().leased
     }

@@ -13,8 +13,8 @@ mod table;
 use crate::analysis::spaces::{Memories, Space, Spaces};
 use crate::check::{Action, Memory, Site};
 use crate::ir::{
-    AtomicOp, Builder, Conversion, FunctionId, Global, Instruction, Intrinsic, Module, Op, Rewrite,
-    Terminator, Type, Value,
+    AtomicOp, Builder, Conversion, FunctionId, Global, Instruction, Intrinsic, MathOp, Module, Op,
+    Rewrite, Terminator, Type, Value,
 };
 use crate::{CodeObject, Target};
 use bounds::{Bounds, Place};
@@ -87,11 +87,19 @@ fn action_of(instruction: &Instruction) -> Option<Action> {
 }
 
 /// How many bytes must exist. An atomic on 8 or 16 bits is a loop on the word around them, which may
-/// end past their allocation.
-fn needed_bytes(access: &Instruction, site: &Site) -> u64 {
+/// end past their allocation. So a word's bytes count only up to the last that changes.
+fn needed_bytes(b: &mut Builder, access: &Instruction, site: &Site, ty: Type) -> Value {
     match access.op {
-        Op::Atomic { op: AtomicOp::Load | AtomicOp::CompareExchange, .. } if site.bytes == 4 => 1,
-        _ => site.bytes.into(),
+        Op::Atomic { op: AtomicOp::Load, .. } if site.bytes == 4 => Value::constant(ty, 1),
+        Op::Atomic { op: AtomicOp::CompareExchange, .. } if site.bytes == 4 => {
+            let changed = b.xor(access.operands[1], access.operands[2]);
+            let changed = b.or(changed, 1u32);
+            let spare_bits = b.math(MathOp::clz, &[changed]);
+            let spare = b.lshr(spare_bits, 3u32);
+            let bytes = b.sub(4u32, spare);
+            b.resize(bytes, ty)
+        }
+        _ => Value::constant(ty, site.bytes.into()),
     }
 }
 
@@ -181,14 +189,15 @@ impl Checker<'_> {
         let Some(Place { position, size }) = self.bounds.place(pointer) else {
             return Rewrite::Keep;
         };
-        let (bytes, align) = (needed_bytes(instruction, &site), site.align.min(object_align));
+        let align = site.align.min(object_align);
         if let (Some(position), Some(size)) = (position.bits(), size.bits())
-            && position.saturating_add(bytes) <= size
+            && position.saturating_add(site.bytes.into()) <= size
             && position.is_multiple_of(align.into())
         {
             return Rewrite::Keep;
         }
-        let is_inside = fits(b, position, Value::constant(b.type_of(size), bytes), size);
+        let bytes = needed_bytes(b, instruction, &site, b.type_of(size));
+        let is_inside = fits(b, position, bytes, size);
         // The host names a variable by its address.
         let address = if memory == Memory::Variable { address_of(b, pointer) } else { position };
         let is_aligned = is_aligned(b, address, align);
@@ -215,8 +224,9 @@ impl Checker<'_> {
             return Rewrite::Keep;
         }
         let (address, (start, size)) = (address_of(b, pointer), self.bounds.range(origin));
-        let (position, bytes) = (b.sub(address, start), needed_bytes(instruction, &site));
-        let is_inside = fits(b, position, bytes.into(), size);
+        let (position, bytes) =
+            (b.sub(address, start), needed_bytes(b, instruction, &site, Type::I64));
+        let is_inside = fits(b, position, bytes, size);
         let is_aligned = is_aligned(b, address, site.align);
         let (is_fine, is_global) = (b.and(is_inside, is_aligned), memories == Memories::GLOBAL);
         let access = Access { bytes, align: site.align, site: self.number(site) };

@@ -19,7 +19,7 @@ pub(super) struct Routines {
 /// Travels in one word, with these fields from the low bits on.
 #[derive(Clone, Copy)]
 pub(super) struct Access {
-    pub bytes: u64,
+    pub bytes: Value,
     pub align: u32,
     pub site: u32,
 }
@@ -77,9 +77,8 @@ impl Routines {
         is_global: bool,
         private_list: Option<Value>,
     ) -> Value {
-        let fields = [access.site.into(), u64::from(access.align - 1), access.bytes];
-        let access = fields.into_iter().fold(0, |word, field| word << FIELD_BITS | field);
-        let mut arguments = vec![access.into(), address, origin];
+        let fixed = u64::from(access.site) << FIELD_BITS | u64::from(access.align - 1);
+        let mut arguments = vec![b.or(access.bytes, fixed << FIELD_BITS), address, origin];
         arguments.extend(private_list.filter(|_| !is_global));
         let routine = if is_global { self.admit_global } else { self.admit_any };
         let verdict = b.value(Op::Call(routine), &arguments, Type::I32);

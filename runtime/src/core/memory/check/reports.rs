@@ -127,7 +127,8 @@ impl Device {
         for fault in kernels.iter().flat_map(Kernel::take_faults) {
             *count += 1;
             if *count <= MAX_PRINTED {
-                print_notice(&wording::fault(&fault, &checker.0.check.ranges.lock()));
+                let ranges = checker.0.check.ranges.lock();
+                print_notice(&wording::fault(&fault, &ranges, self.runtime));
             } else if *count == MAX_PRINTED + 1 {
                 print_notice(&format!("only the first {MAX_PRINTED} bad accesses are printed"));
             }

@@ -1,12 +1,10 @@
 //! The text of a report.
 
 use super::ranges::{Ranges, Watched};
+use crate::core::Runtime;
 use crate::core::memory::is_mapped;
 use crate::hal::Address;
 use spirv_passes::check::{Action, Memory, PAGE_BYTES, Site};
-
-/// Further than this from any allocation, an address has another cause than a bad index.
-const FAR_BYTES: u64 = 1 << 28;
 
 pub(super) struct Fault<'a> {
     pub kernel: &'a str,
@@ -49,7 +47,7 @@ pub(super) fn history(range: &Watched) -> String {
     calls.filter_map(line).collect()
 }
 
-pub(super) fn fault(fault: &Fault<'_>, ranges: &Ranges) -> String {
+pub(super) fn fault(fault: &Fault<'_>, ranges: &Ranges, runtime: &Runtime) -> String {
     let Fault { kernel, site, address, .. } = *fault;
     let action = match site.action {
         Action::Read => "read",
@@ -79,7 +77,9 @@ pub(super) fn fault(fault: &Fault<'_>, ranges: &Ranges) -> String {
         _ => ranges.around(address).chain(&object).min_by_key(|it| distance(address, it).0),
     };
     text += &if is_relative { "the address".into() } else { format!("address {address:#x}") };
-    let Some(nearest) = nearest else { return text + " is in no allocation" + &cause(address) };
+    let Some(nearest) = nearest else {
+        return text + " is in no allocation" + &cause(address, runtime).unwrap_or_default();
+    };
     text += &relation(fault, nearest);
     let origin = ranges.starting_at(fault.start).filter(|_| fault.memory == Memory::Unknown);
     if let Some(origin) = origin.filter(|it| it.start != nearest.start) {
@@ -88,10 +88,9 @@ pub(super) fn fault(fault: &Fault<'_>, ranges: &Ranges) -> String {
         text += &format!("\n    and {count} {side} {range}, which the pointer came from");
         return text + &history(origin);
     }
-    if fault.memory == Memory::Unknown && distance(address, nearest).0 > FAR_BYTES {
-        return text + &cause(address);
-    }
-    text + &history(nearest)
+    let is_stray = fault.memory == Memory::Unknown && origin.is_none();
+    let cause = is_stray.then(|| cause(address, runtime)).flatten();
+    text + &cause.unwrap_or_else(|| history(nearest))
 }
 
 fn relation(fault: &Fault<'_>, nearest: &Watched) -> String {
@@ -110,14 +109,16 @@ fn relation(fault: &Fault<'_>, nearest: &Watched) -> String {
     format!(" is {} {side} {}{remark}", bytes(count), range(nearest))
 }
 
-/// Of an address that is far from every allocation.
-fn cause(address: Address) -> String {
+/// Of an address whose pointer came from no allocation.
+fn cause(address: Address, runtime: &Runtime) -> Option<String> {
+    let mut heaps = runtime.devices().iter().flat_map(|it| &it.heaps);
+    let is_own = heaps.any(|it| it.covers(address));
     let cause = match address.checked_add(1) {
         _ if address < PAGE_BYTES => "it comes from a null pointer",
-        Some(end) if is_mapped(address, end) => {
+        Some(end) if !is_own && is_mapped(address, end) => {
             "it may be the host's; kernels reach only memory that HIP has allocated or registered"
         }
-        _ => return String::new(),
+        _ => return None,
     };
-    format!("\n    {cause}")
+    Some(format!("\n    {cause}"))
 }
