@@ -53,9 +53,10 @@ BENCHMARK(toolchain, hipcc_over_clang) {
   auto time = [&](fs::path compiler, fs::path source) {
     return microseconds([&] { run({compiler, "-O2", source, "-o", folder / "compiled"}); });
   };
+  // The suite runs this in a scratch folder, and hipcc is in target/stage/bin.
+  fs::path source = hipcc.parent_path() / "../../../samples/vector_add.hip";
   for (int round = 0; round < size(1, 5, 5); ++round)
-    sample(row, "x",
-           time(hipcc, "samples/vector_add.hip") / time("clang++-22", folder / "host.cpp"));
+    sample(row, "x", time(hipcc, source) / time("clang++-22", folder / "host.cpp"));
 }
 
 // It writes how long its kernels took to register, and one of them to run, with the device open.
