@@ -98,6 +98,13 @@ inline const char *configuration() {
 #define SKIP(reason)                                                                               \
   throw suite::Skipped { reason }
 
+// For a case about what the memory checker turns off.
+inline void skip_if_checked() {
+  const char *check = std::getenv("ROSEHIP_CHECK");
+  if (check && !std::strcmp(check, "memory"))
+    SKIP("under the memory checker, pools keep no memory and graphs are not fused");
+}
+
 template <class T> T *device_zeros(size_t count) {
   T *memory = nullptr;
   OK(hipMalloc(&memory, count * sizeof(T)));

@@ -104,6 +104,7 @@ template <class Enqueue> Lengths compare(Enqueue enqueue) {
 static const Recipe recipe = {5, {1, 7, 30}, true};
 
 TEST(one_block_runs_kernels_of_every_kind) {
+  skip_if_checked();
   Lengths lengths = compare([](hipStream_t stream, unsigned *a, unsigned *b) {
     for (int count : {64, 41, 3}) {
       stir<<<1, dim3(5, 3, 2), 0, stream>>>(a, b, recipe, false);
@@ -114,6 +115,7 @@ TEST(one_block_runs_kernels_of_every_kind) {
 }
 
 TEST(grids_of_many_shapes_see_each_others_writes) {
+  skip_if_checked();
   Lengths lengths = compare([](hipStream_t stream, unsigned *a, unsigned *b) {
     for (int count = 64; count > 34; count -= 3) {
       stir<<<dim3(1 + count % 2, 2, 2), dim3(count % 7 + 1, 4), 0, stream>>>(a, b, recipe, true);
@@ -127,6 +129,7 @@ TEST(grids_of_many_shapes_see_each_others_writes) {
 }
 
 TEST(what_cannot_be_fused_cuts_the_chain) {
+  skip_if_checked();
   int *flag = upload<int>({1});
   Lengths lengths = compare([&](hipStream_t stream, unsigned *a, unsigned *b) {
     auto pairs = [&](int count, int threads) {
@@ -157,6 +160,7 @@ static Nodes add_chain(const Graph &graph, Nodes after, int *digits, Lengths val
 }
 
 TEST(updates_reach_later_launches_only) {
+  skip_if_checked();
   int *digits = pinned_zeros<int>(1);
   Graph graph, other;
   Nodes nodes = add_chain(graph, {}, digits, {1, 2, 3, 4, 5});
@@ -184,6 +188,7 @@ TEST(updates_reach_later_launches_only) {
 }
 
 TEST(branches_and_children_keep_their_order) {
+  skip_if_checked();
   int *digits = pinned_zeros<int>(2);
   Graph graph, child;
   add_chain(child, {}, digits + 1, {0, 0, 0, 9});

@@ -3,6 +3,7 @@
 #include "pool.h"
 
 TEST(a_freed_block_is_reused_at_once_on_its_own_stream_only) {
+  skip_if_checked();
   Pool pool;
   pool.set(hipMemPoolReuseAllowInternalDependencies, 0);
   Stream first, second;
@@ -14,6 +15,7 @@ TEST(a_freed_block_is_reused_at_once_on_its_own_stream_only) {
 }
 
 TEST(an_event_hands_a_block_on_if_the_pool_follows_events) {
+  skip_if_checked();
   for (int follows : {1, 0}) {
     Pool pool;
     pool.set(hipMemPoolReuseAllowInternalDependencies, 0);
@@ -28,6 +30,7 @@ TEST(an_event_hands_a_block_on_if_the_pool_follows_events) {
 }
 
 TEST(a_finished_block_goes_to_any_stream_if_the_pool_is_opportunistic) {
+  skip_if_checked();
   Pool pool;
   pool.set(hipMemPoolAttrReleaseThreshold, UINT64_MAX);
   pool.set(hipMemPoolReuseAllowInternalDependencies, 0);
@@ -38,6 +41,7 @@ TEST(a_finished_block_goes_to_any_stream_if_the_pool_is_opportunistic) {
 }
 
 TEST(a_full_pool_makes_the_stream_wait_for_anothers_free) {
+  skip_if_checked();
   int *result = pinned_zeros<int>(1);
   Pool pool(block);
   Stream first, second;
@@ -56,6 +60,7 @@ TEST(a_full_pool_makes_the_stream_wait_for_anothers_free) {
 }
 
 TEST(counters_threshold_and_trimming) {
+  skip_if_checked();
   Pool pool;
   Stream stream;
   pool.set(hipMemPoolAttrReleaseThreshold, UINT64_MAX);
@@ -118,6 +123,7 @@ TEST(cached_blocks_are_released_before_an_allocation_fails) {
 }
 
 TEST(bad_input_gets_errors_and_leaves_the_pool_usable) {
+  skip_if_checked();
   Pool pool;
   Stream stream;
   hipMemPool_t standard;

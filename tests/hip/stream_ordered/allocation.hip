@@ -199,6 +199,7 @@ TEST(a_high_water_mark_is_reset_to_what_is_in_use) {
 }
 
 TEST(trimming_spares_memory_whose_free_is_still_queued) {
+  skip_if_checked();
   Stream stream;
   Pool pool;
   Gate gate(stream);
