@@ -97,6 +97,20 @@ pub(super) extern "C" fn drain() {
     }
 }
 
+/// The loader calls this after the static destructors of all that uses this library, which may
+/// still make calls. An `atexit` handler would run before those of objects that are older than it.
+#[used]
+#[unsafe(link_section = ".fini_array")]
+static AT_UNLOAD: extern "C" fn() = {
+    extern "C" fn at_unload() {
+        let _ = std::panic::catch_unwind(|| {
+            super::trace::close();
+            super::memory::check::list_leaks();
+        });
+    }
+    at_unload
+};
+
 impl Runtime {
     pub fn new(settings: Settings, adapters: Vec<Box<dyn Adapter>>) -> Result<&'static Self> {
         let runtime: &Self = Box::leak(Box::new(Self {

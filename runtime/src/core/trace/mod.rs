@@ -49,17 +49,24 @@ pub(super) fn finish_devices() {
     tracks.iter().flatten().for_each(|track| track.collect());
 }
 
+/// Ends the file and prints the summary, if the timeline was ever started.
+pub(super) fn close() {
+    let Some(timeline) = Lazy::get(&TIMELINE).and_then(|_| timeline()) else { return };
+    IS_OVER.store(true, Relaxed);
+    timeline.file.lock().close();
+    // Not through the log, whose level has no say over what was asked for.
+    let table = timeline.summary.lock().to_string();
+    let _ = std::io::Write::write_all(&mut std::io::stderr(), table.as_bytes());
+}
+
 impl Timeline {
     fn start() -> Option<Self> {
         extern "C" fn leave_to_parent() {
             IS_OVER.store(true, Relaxed);
         }
         let file = TraceFile::create(settings::trace_file(|name| std::env::var_os(name))?);
-        // SAFETY: one handler stores a flag, and the other takes no argument.
-        unsafe {
-            libc::pthread_atfork(None, None, Some(leave_to_parent));
-            libc::atexit(Self::close);
-        }
+        // SAFETY: the handler only stores a flag.
+        unsafe { libc::pthread_atfork(None, None, Some(leave_to_parent)) };
         // Without the thread, each stream still collects its own times.
         let _ = std::thread::Builder::new().name("rosehip-trace".into()).spawn(|| {
             while let Some(timeline) = timeline() {
@@ -88,14 +95,5 @@ impl Timeline {
             });
         }
         self.file.lock().flush();
-    }
-
-    extern "C" fn close() {
-        let Some(timeline) = timeline() else { return };
-        IS_OVER.store(true, Relaxed);
-        timeline.file.lock().close();
-        // Not through the log, whose level has no say over what was asked for.
-        let table = timeline.summary.lock().to_string();
-        let _ = std::io::Write::write_all(&mut std::io::stderr(), table.as_bytes());
     }
 }

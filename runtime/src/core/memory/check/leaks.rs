@@ -6,17 +6,6 @@ use crate::core::messages::print_notice;
 
 const MAX_LISTED: usize = 20;
 
-/// The loader calls this after the static destructors of all that uses this library, which may
-/// free memory. An `atexit` handler would run before those of objects that are older than it.
-#[used]
-#[unsafe(link_section = ".fini_array")]
-static AT_UNLOAD: extern "C" fn() = {
-    extern "C" fn at_unload() {
-        let _ = std::panic::catch_unwind(list);
-    }
-    at_unload
-};
-
 fn is_leak(allocation: &Allocation) -> bool {
     match &allocation.kind {
         Kind::Internal | Kind::ManagedVariable | Kind::Registered => false,
@@ -25,7 +14,7 @@ fn is_leak(allocation: &Allocation) -> bool {
     }
 }
 
-fn list() {
+pub fn list_leaks() {
     let Some(runtime) = crate::core::started_runtime().filter(|it| it.settings.checks_memory)
     else {
         return;

@@ -11,6 +11,8 @@ mod reports;
 mod table;
 mod wording;
 
+pub use leaks::list_leaks;
+
 use super::{Allocation, Kind};
 use crate::core::program::{Program, readable_name};
 use crate::core::{Device, Result, Stream};
