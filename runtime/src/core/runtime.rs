@@ -8,8 +8,8 @@ use super::{Device, Error, Result, discovery};
 use crate::abi::ErrorCode;
 use crate::hal::Adapter;
 use once_cell::sync::OnceCell;
-use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::time::{Duration, Instant};
 
 /// A program may leave a kernel or host function that never ends, and must still exit.
@@ -28,6 +28,7 @@ pub struct Runtime {
 static RUNTIME: OnceCell<Result<&'static Runtime>> = OnceCell::new();
 static IS_FORKED_CHILD: AtomicBool = AtomicBool::new(false);
 static HAS_BEGUN_EXIT: AtomicBool = AtomicBool::new(false);
+static EXITING_STREAM: AtomicU64 = AtomicU64::new(0);
 
 /// A forked child has no driver, and the locks that other threads held stay locked in it.
 #[inline]
@@ -43,6 +44,11 @@ pub fn refuse_forked_child() -> Result<()> {
 /// not touch it.
 pub fn is_past_unloading() -> bool {
     HAS_BEGUN_EXIT.load(Relaxed) || IS_FORKED_CHILD.load(Relaxed)
+}
+
+/// The id of the stream whose host function has called `exit`, or 0.
+pub(super) fn exiting_stream() -> u64 {
+    EXITING_STREAM.load(Relaxed)
 }
 
 /// Starts the runtime at the first call.
@@ -89,6 +95,7 @@ pub fn drain_at_exit() {
 
 pub(super) extern "C" fn drain() {
     HAS_BEGUN_EXIT.store(true, Relaxed);
+    EXITING_STREAM.store(super::stream::served_by_this_thread(), Relaxed);
     if let Some(runtime) = started_runtime().filter(|it| !it.is_exiting()) {
         let deadline = Instant::now() + EXIT_PATIENCE;
         runtime.devices().iter().for_each(|device| device.finish_before(deadline));

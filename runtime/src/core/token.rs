@@ -172,7 +172,14 @@ impl Mark {
                     .then_some(())
                     .ok_or(Error::new(ErrorCode::NotSupported, cause));
             }
-            self.fence().wait().clone()?.wait()?;
+            let outcome = self.fence().wait().clone()?.wait();
+            // Intel's runtime ends every wait as it shuts down, even one for the function that exits.
+            if super::runtime::exiting_stream() == self.token().stream_id() {
+                loop {
+                    std::thread::park();
+                }
+            }
+            outcome?;
             self.note_complete();
         }
         Ok(())
