@@ -1,11 +1,12 @@
 //! Picks the fastest sound way to give a kernel CUDA's warps and barriers on a driver.
 
 use super::flow::{Dominators, Graph};
+use super::liveness::live_into;
 use super::loops::Loops;
-use super::spaces::Spaces;
+use super::spaces::{Memories, Spaces};
 use super::uniformity::Divergence;
 use super::waits::Waits;
-use crate::ir::{BlockId, Function, FunctionId, Instruction, Intrinsic, Module, Op};
+use crate::ir::{BlockId, Function, FunctionId, Instruction, Intrinsic, Module, Op, ValueId};
 use crate::{Driver, Target};
 use std::collections::BTreeSet;
 
@@ -50,7 +51,7 @@ pub(crate) fn choose(module: &Module, target: &Target) -> Tier {
     } else if lock_step || diverge(&warp_operations) {
         Tier::Serial
     } else if warp_operations.len() <= MAX_EXCHANGES
-        && keeps_barriers(target.driver, kernel, &[barriers, warp_operations].concat())
+        && keeps_barriers(target.driver, kernel, &spaces, &[barriers, warp_operations].concat())
     {
         Tier::Exchange
     } else if matches!(target.driver, Driver::Pocl { .. })
@@ -98,14 +99,37 @@ pub(crate) fn stays_together(module: &Module) -> bool {
 }
 
 /// Whether the driver's compiler is right about uniform barriers in these blocks.
-fn keeps_barriers(driver: Driver, kernel: &Function, blocks: &[BlockId]) -> bool {
+fn keeps_barriers(driver: Driver, kernel: &Function, spaces: &Spaces, blocks: &[BlockId]) -> bool {
     match driver {
         // PoCL 3.1 miscompiles some loops with barriers.
         Driver::Pocl { major_version: ..7 } => run_once(kernel, blocks),
         // PoCL 7.1 miscompiles some under a condition, and recomputes values wrongly after others.
         Driver::Pocl { .. } => blocks.is_empty(),
+        // Intel's CPU runtime gives every thread the last one's pointer.
+        Driver::IntelCpu => !carries_private_pointer(kernel, spaces, blocks),
         _ => true,
     }
+}
+
+/// Whether these blocks may hold a pointer into private memory that has come through a phi.
+fn carries_private_pointer(kernel: &Function, spaces: &Spaces, blocks: &[BlockId]) -> bool {
+    let mut merged = BTreeSet::new();
+    let mut known = None;
+    while known.replace(merged.len()) != Some(merged.len()) {
+        for it in kernel.instructions() {
+            let is_merged = it.is_phi()
+                || it.operands.iter().filter_map(|it| it.local()).any(|it| merged.contains(&it));
+            let is_private = |id: &ValueId| {
+                spaces.memories(FunctionId(0), (*id).into()).contains(Memories::PRIVATE)
+            };
+            merged.extend(it.result.filter(|id| is_merged && is_private(id)));
+        }
+    }
+    let defined = blocks.iter().flat_map(|it| &kernel[*it].instructions).filter_map(|it| it.result);
+    !merged.is_empty()
+        && defined
+            .chain(live_into(kernel, blocks).into_iter().flatten())
+            .any(|it| merged.contains(&it))
 }
 
 /// The block of each such operation.

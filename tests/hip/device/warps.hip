@@ -254,3 +254,18 @@ __global__ void handing_over(Verdict *verdict) {
 }
 
 TEST(a_warp_waits_for_a_later_one) { RUN_CHECKS(handing_over, 2, 96); }
+
+__global__ void walking(Verdict *verdict, int count) {
+  int own[4] = {flat_thread(), -flat_thread()};
+  for (int *at = own; at != own + count; ++at) {
+    int before = *at;
+    __syncthreads();
+    *at = before + 1;
+  }
+  CHECK(own[0] == flat_thread() + 1 && own[1] == 1 - flat_thread());
+}
+
+TEST(each_thread_keeps_its_own_pointer_across_a_barrier) {
+  for (dim3 shape : shapes)
+    RUN_CHECKS(walking, 2, shape, 2);
+}

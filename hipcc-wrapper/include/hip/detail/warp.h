@@ -21,9 +21,11 @@ template <class _Type> struct __words_of {
 template <unsigned (*_Shuffle)(unsigned, unsigned, int, int), class _Type>
 __ROSEHIP_DEVICE _Type __shuffle(__u32 __mask, _Type __value, int __lane, int __width = 32) {
   __words_of<_Type> __parts(__value);
+  // A debug build keeps the loop, and a pointer as its counter would cost Intel's CPU runtime a
+  // tier.
 #pragma unroll
-  for (__u32 &__word : __parts.__word)
-    __word = _Shuffle(__mask, __word, __lane, __width);
+  for (unsigned __at = 0; __at < __parts.__count; ++__at)
+    __parts.__word[__at] = _Shuffle(__mask, __parts.__word[__at], __lane, __width);
   __builtin_memcpy(static_cast<void *>(&__value), __parts.__word, sizeof __value);
   return __value;
 }
