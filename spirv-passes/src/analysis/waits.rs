@@ -7,7 +7,7 @@ use super::loops::{Loop, Loops};
 use super::spaces::{Memories, Space, Spaces};
 use crate::check::ROUTINE_PREFIX;
 use crate::ir::{
-    AtomicOp, BlockId, Conversion, FunctionId, Instruction, Module, Op, Value, ValueId,
+    AtomicOp, BlockId, Conversion, FunctionId, Instruction, Intrinsic, Module, Op, Value, ValueId,
 };
 use std::collections::HashSet;
 
@@ -36,7 +36,7 @@ impl<'a> Waits<'a> {
         self.module[function].instructions().any(|it| self.is_lock_step(function, it))
     }
 
-    /// The headers of the loops that may go round until another thread acts.
+    /// The headers of the loops that may go round until another thread acts, or time passes.
     pub fn waiting_loops(&self, function: FunctionId) -> HashSet<BlockId> {
         if !self.polls[function.0 as usize] {
             return HashSet::new();
@@ -115,7 +115,8 @@ fn is_poll(spaces: &Spaces, function: FunctionId, instruction: &Instruction) -> 
         Op::Load { volatile, .. } => {
             volatile && spaces.of(function, instruction.operands[0]) != Space::Private
         }
-        _ => false,
+        // Threads that wait out a time one after the other would take that time each.
+        _ => matches!(instruction.intrinsic(), Some(Intrinsic::Clock | Intrinsic::WallClock)),
     }
 }
 
