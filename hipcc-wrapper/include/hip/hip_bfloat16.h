@@ -35,7 +35,7 @@ struct hip_bfloat16 {
   }
 };
 
-/* Comparisons and stream output need no operators: they go through the conversion to float. */
+/* Stream output needs no operator: it goes through the conversion to float. */
 #define __ROSEHIP_ARITHMETIC(_Operator)                                                            \
   __ROSEHIP_ANYWHERE hip_bfloat16 operator _Operator(hip_bfloat16 __a, hip_bfloat16 __b) {         \
     return hip_bfloat16(float(__a) _Operator float(__b));                                          \
@@ -62,6 +62,19 @@ __ROSEHIP_ARITHMETIC(*)
 __ROSEHIP_ARITHMETIC(/)
 #undef __ROSEHIP_ADDITIVE
 #undef __ROSEHIP_ARITHMETIC
+
+/* Templates, so that a program's own comparisons win. */
+#define __ROSEHIP_COMPARISON(_Operator)                                                            \
+  __ROSEHIP_NARROW_EXTRA bool operator _Operator(hip_bfloat16 __a, hip_bfloat16 __b) {             \
+    return float(__a) _Operator float(__b);                                                        \
+  }
+__ROSEHIP_COMPARISON(==)
+__ROSEHIP_COMPARISON(!=)
+__ROSEHIP_COMPARISON(<)
+__ROSEHIP_COMPARISON(<=)
+__ROSEHIP_COMPARISON(>)
+__ROSEHIP_COMPARISON(>=)
+#undef __ROSEHIP_COMPARISON
 
 namespace std {
 __ROSEHIP_ANYWHERE constexpr bool isinf(hip_bfloat16 __a) { return (__a.data & 0x7fff) == 0x7f80; }

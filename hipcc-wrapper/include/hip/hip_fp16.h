@@ -40,7 +40,18 @@ struct __half {
 };
 
 struct alignas(4) __half2 {
+#ifdef __HIP__
+  // `x` is aligned so that clang lays the union out as the pair, not as the vector.
+  __extension__ union {
+    __extension__ struct {
+      alignas(4) __half x;
+      __half y;
+    };
+    _Float16_2 data;
+  };
+#else
   __half x, y;
+#endif
 
   __half2() = default;
   __ROSEHIP_ANYWHERE constexpr __half2(const __half &__low, const __half &__high)
@@ -84,6 +95,20 @@ using half2 = __half2;
 #undef half
 #include <hip/detail/narrow_functions.h>
 #pragma pop_macro("half")
+
+#ifndef __HIP_NO_HALF_OPERATORS__
+// As in ROCm, a number applies to both halves.
+#define __ROSEHIP_ASSIGN(_Operator)                                                                \
+  template <class _Number, class = __rosehip::__when<__rosehip::__number<_Number>::__any>>         \
+  __ROSEHIP_ANYWHERE __half2 &operator _Operator(__half2 &__a, _Number __both) {                   \
+    return __a _Operator __half2(__both);                                                          \
+  }
+__ROSEHIP_ASSIGN(+=)
+__ROSEHIP_ASSIGN(-=)
+__ROSEHIP_ASSIGN(*=)
+__ROSEHIP_ASSIGN(/=)
+#undef __ROSEHIP_ASSIGN
+#endif
 
 #ifdef __HIP__
 __ROSEHIP_DEVICE float amd_mixed_dot(__half2 __a, __half2 __b, float __sum, bool __saturate) {

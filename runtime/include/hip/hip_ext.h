@@ -27,6 +27,11 @@ namespace hip_impl {
 template <class T> struct exactly {
   typedef T type;
 };
+// Its conversion ranks an overload below one that takes the number.
+struct fallback_flags {
+  fallback_flags(uint32_t flags) : value(flags) {}
+  uint32_t value;
+};
 } // namespace hip_impl
 
 // The arguments are converted to the kernel's parameter types, as in a call.
@@ -38,5 +43,15 @@ inline void hipExtLaunchKernelGGL(void (*kernel)(Parameters...), const dim3 &gri
   void *pointers[] = {(void *)__builtin_addressof(arguments)..., nullptr};
   (void)hipExtLaunchKernel((const void *)kernel, grid, block, pointers, sharedBytes, stream, start,
                            stop, (int)flags);
+}
+
+// The arguments' types pick the kernel, where its name is a template or is overloaded.
+template <class... Arguments>
+inline void hipExtLaunchKernelGGL(typename hip_impl::exactly<void (*)(Arguments...)>::type kernel,
+                                  const dim3 &grid, const dim3 &block, uint32_t sharedBytes,
+                                  hipStream_t stream, hipEvent_t start, hipEvent_t stop,
+                                  hip_impl::fallback_flags flags, Arguments... arguments) {
+  hipExtLaunchKernelGGL(kernel, grid, block, sharedBytes, stream, start, stop, flags.value,
+                        arguments...);
 }
 #endif

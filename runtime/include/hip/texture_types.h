@@ -12,6 +12,10 @@
 #define hipTextureType2DLayered 0xF2
 #define hipTextureTypeCubemapLayered 0xFC
 
+// The sizes of AMD's descriptors. Rosehip's own have another layout.
+#define HIP_IMAGE_OBJECT_SIZE_DWORD 12
+#define HIP_SAMPLER_OBJECT_SIZE_DWORD 8
+
 typedef struct __hip_texture *hipTextureObject_t;
 
 typedef enum hipTextureAddressMode {

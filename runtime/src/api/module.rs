@@ -155,6 +155,7 @@ entry_points!(
     }
 
     fn hipModuleGetTexRef(out: Out<*mut textureReference>, handle: hipModule_t, name: In<c_char>) {
+        ensure(!out.is_null(), ErrorCode::InvalidValue)?;
         let (loaded, index) = find(handle, name, Module::find_variable)?;
         ensure(is_texture_reference(&loaded.module, index), ErrorCode::NotFound)?;
         let create = || Reference::for_variable(loaded.module.clone(), index).0.0 as usize;

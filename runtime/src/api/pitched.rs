@@ -109,6 +109,14 @@ pub fn transfer_3d(copy: &hipMemcpy3DParms) -> Result<Transfer> {
     let (from, from_element) = side(copy.srcArray, copy.srcPtr, copy.srcPos)?;
     ensure(to_element.zip(from_element).is_none_or(|(a, b)| a == b), ErrorCode::InvalidValue)?;
     let width = copy.extent.width.saturating_mul(to_element.or(from_element).unwrap_or(1));
+    // One row needs no pitch.
+    let is_one_row = copy.extent.height == 1 && copy.extent.depth == 1;
+    let [to, from] = [to, from].map(|(mut storage, origin): Side| {
+        if is_one_row && storage.row_pitch == 0 && origin.y == 0 && origin.z == 0 {
+            storage.row_pitch = origin.x.saturating_add(width);
+        }
+        (storage, origin)
+    });
     let pitch_is_short = |(storage, _): Side| storage.slices.is_none() && storage.row_pitch < width;
     ensure(!pitch_is_short(to) && !pitch_is_short(from), ErrorCode::InvalidPitchValue)?;
     box_transfer(to, from, hipExtent { width, ..copy.extent }, copy.kind)

@@ -187,6 +187,8 @@ pub fn attribute(device: &Device, attribute: hipDeviceAttribute_t) -> Result<c_i
         A::HostRegisterSupported => it.hostRegisterSupported,
         A::ClockInstructionRate => it.clockInstructionRate,
         A::IsLargeBar => it.isLargeBar,
+        // Device memory is coherent with the host's where the two are one.
+        A::FineGrainSupport => it.pageableMemoryAccess,
         A::CanUseStreamWaitValue | A::ImageSupport => 1,
         A::MaxTexture1DLinear => it.maxTexture1DLinear,
         // Every other limit of a texture or surface.

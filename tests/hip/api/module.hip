@@ -185,6 +185,15 @@ TEST(launches_with_events) {
                                                               nullptr, a.pointers, nullptr));
 }
 
+template <class T> __global__ void set_to(T *out, T value) { *out = value; }
+
+TEST(the_arguments_of_an_extended_launch_pick_a_template) {
+  short *out = device_zeros<short>(2);
+  hipExtLaunchKernelGGL(set_to, 1, 1, 0, nullptr, nullptr, nullptr, 0, out, short(-7));
+  hipExtLaunchKernelGGL(set_to<short>, 1, 1, 0, nullptr, nullptr, nullptr, 0, out + 1, short(9));
+  EXPECT(download(out, 2) == std::vector<short>{-7, 9});
+}
+
 TEST(a_launch_in_three_calls) {
   Arguments arguments(2);
   OK(hipConfigureCall(1, 7));

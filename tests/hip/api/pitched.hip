@@ -200,3 +200,16 @@ TEST(bad_boxes_are_refused_and_change_nothing) {
   EXPECT_ERROR(hipErrorInvalidValue, hipMemset3D(memory, 0, make_hipExtent(32, 5, 1)));
   EXPECT(on_host(memory, 2) == model);
 }
+
+TEST(a_copy_of_one_row_needs_no_pitch) {
+  Volume model(20, 1, 1, 1), source(20, 1, 1, 2);
+  hipPitchedPtr memory = on_device(model);
+  hipMemcpy3DParms copy = copy_3d(memory, source.pitched(), {9, 1, 1});
+  copy.dstPtr.pitch = copy.srcPtr.pitch = 0;
+  copy.dstPos.x = 5;
+  OK(hipMemcpy3D(&copy));
+  model.copy({5, 0, 0}, source, {0, 0, 0}, {9, 1, 1});
+  EXPECT(on_host(memory, 1) == model);
+  copy.extent.height = 2;
+  EXPECT_ERROR(hipErrorInvalidPitchValue, hipMemcpy3D(&copy));
+}

@@ -40,6 +40,14 @@ struct Integers {
   }
 };
 
+// Digits from `first_negative` on stand for negative numbers.
+long nibble_dot(unsigned a, unsigned b, unsigned first_negative) {
+  auto last = [=](unsigned word) {
+    return long(word % 16) - (word % 16 < first_negative ? 0 : 16);
+  };
+  return a ? last(a) * last(b) + nibble_dot(a / 16, b / 16, first_negative) : 0;
+}
+
 u64 reversed(u64 x, int bits) {
   return bits ? (x & 1) << (bits - 1) | reversed(x >> 1, bits - 1) : 0;
 }
@@ -86,6 +94,9 @@ bool matches(u64 got, u64 expected) { return got == expected; }
   F(__usad(a, b, c), unsigned(std::abs(long(a) - long(b)) + c))                                    \
   F(amd_mixed_dot(make_short2(a, b), make_short2(c, -3), j, true),                                 \
     std::clamp<long>(long(short(a)) * short(c) - 3 * short(b) + j, INT_MIN, INT_MAX))              \
+  F(amd_mixed_dot(i, j, int(c), true),                                                             \
+    std::clamp<long>(nibble_dot(a, b, 8) + int(c), INT_MIN, INT_MAX))                              \
+  F(amd_mixed_dot(a, b, c, false), unsigned(nibble_dot(a, b, 16) + c))                             \
   F(__double2hiint(__longlong_as_double(y >> 2)), y >> 34)                                         \
   F(__double2loint(__hiloint2double(1, j)), j)                                                     \
   F(__float_as_uint(-__int_as_float(b >> 2)), b >> 2 | 1u << 31)

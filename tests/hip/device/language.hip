@@ -182,7 +182,42 @@ __global__ void timed(Verdict *verdict) {
   long long cycles = clock64(), wall = wall_clock64();
   while (wall_clock64() - wall < 1000 || clock() - cycles < 1000) {
   }
-  CHECK(clock64() > cycles);
+  CHECK(clock64() > cycles && __clock() > cycles && __clock64() > cycles);
 }
 
 TEST(the_clocks_advance) { RUN_CHECKS(timed, 1, 1); }
+
+__global__ void wait_out(long long ticks, long long *starts, long long *ends) {
+  long long start = wall_clock64(), now = start;
+  while (now - start < ticks)
+    now = wall_clock64();
+  starts[threadIdx.x] = start;
+  ends[threadIdx.x] = now;
+}
+
+TEST(the_threads_of_a_block_wait_out_a_time_together) {
+  int ticks_per_ms = 0;
+  OK(hipDeviceGetAttribute(&ticks_per_ms, hipDeviceAttributeWallClockRate, 0));
+  long long *starts = device_zeros<long long>(256), *ends = device_zeros<long long>(256);
+  wait_out<<<1, 256>>>(200ll * ticks_per_ms, starts, ends);
+  auto began = download(starts, 256), ended = download(ends, 256);
+  long long taken =
+      *std::max_element(ended.begin(), ended.end()) - *std::min_element(began.begin(), began.end());
+  // One after the other, even whole warps would take 1600 ms.
+  EXPECT(taken >= 200ll * ticks_per_ms && taken < 1400ll * ticks_per_ms);
+}
+
+__global__ void more_overloads(Verdict *verdict, float one) {
+  // The product is 1 + 2^-9 + 2^-20, and only a fused sum keeps its last term.
+  _Float16 near_one = _Float16(one + 0x1p-10f), rest = _Float16(-one - 0x1p-9f);
+  static_assert(sizeof fma(rest, rest, rest) == 2 && sizeof fma(rest, rest, 3) == 8);
+  CHECK(fma(near_one, near_one, rest) == _Float16(0x1p-20f));
+  CHECK(fma(near_one, near_one, -1) == 0x1p-9 + 0x1p-20);
+  CHECK(pow(_Float16(3 * one), 4) == _Float16(81));
+  CHECK(std::floorf(2.5f * one) == 2 && std::sqrtf(9 * one) == 3);
+}
+
+TEST(maths_takes_native_halves_and_has_float_names_in_std) {
+  RUN_CHECKS(more_overloads, 1, 1, 1);
+  EXPECT(std::ceilf(2.5f) == 3);
+}

@@ -23,6 +23,24 @@ template <class V> ANYWHERE bool has_bits(int one) {
   return plain && a == V(27) && ~a == V(~27);
 }
 
+ANYWHERE bool takes_numbers(__half2 pair) {
+  pair += 2, pair *= 3.0f, pair -= 1u, pair /= 0.5;
+  return pair == __half2(16, 22);
+}
+
+ANYWHERE bool shows_native_halves(__half2 pair) {
+  pair.data.y = 2 * pair.data.x;
+  return pair.y == 2 * pair.x;
+}
+
+ANYWHERE bool takes_volatile_bits(int one) {
+  volatile __half_raw raw;
+  raw.x = 0x4200 * one;
+  __half value;
+  value = raw;
+  return value == 3;
+}
+
 // Each gives whether it holds. `one` is 1, which the compiler cannot know.
 // clang-format off
 #define FACTS(F)                                                                                   \
@@ -39,6 +57,9 @@ template <class V> ANYWHERE bool has_bits(int one) {
     __half2(one, 2) < __half2(2, 3) && !(__half2(one, 4) < __half2(2, 3)))                         \
   F(one_number_fills_a_half_pair,                                                                  \
     static_cast<__half2>(3ull * one) == __half2(3, 3) && __half2(0.5 * one) == __half2(0.5, 0.5))  \
+  F(a_number_updates_both_halves, takes_numbers(__half2(one, 2)))                                  \
+  F(a_half_pair_is_also_a_vector, shows_native_halves(__half2(3 * one, 0)))                        \
+  F(a_half_takes_volatile_bits, takes_volatile_bits(one))                                          \
   F(a_half_overflows_to_infinity,                                                                  \
     __hisinf(__half(65504 * one) + __half(16)) && __half(65504 * one) + __half(15) == 65504)       \
   F(a_half_keeps_denormals, __half_as_ushort(__half(0x1p-14f * one) * __half(0x1p-10f)) == 1)      \

@@ -334,13 +334,13 @@ TEST(the_general_calls_and_attributes_reach_the_same_nodes) {
   OK(hipGraphAddNode(&called, graph, &first, 1, &general));
   auto last = graph.kernel({called}, digits, 4);
   hipKernelNodeAttrValue value = {};
-  value.cooperative = 1;
+  value.cooperative = HIP_OR_CUDA(2, 1);
   OK(hipGraphKernelNodeSetAttribute(first, hipKernelNodeAttributeCooperative, &value));
   // HIP's header names the source first, and CUDA's function takes the destination first.
   OK(hipGraphKernelNodeCopyAttributes(HIP_OR_CUDA(first, last), HIP_OR_CUDA(last, first)));
   value = {};
   OK(hipGraphKernelNodeGetAttribute(last, hipKernelNodeAttributeCooperative, &value));
-  EXPECT(value.cooperative == 1);
+  EXPECT(value.cooperative == HIP_OR_CUDA(2, 1));
 
   hipGraphExec_t exec;
   hipGraphInstantiateParams how = {};

@@ -360,6 +360,19 @@ TEST(every_allocation_has_a_coherency_mode) {
   OK(hipHostFree(coarse));
 }
 
+TEST(the_host_reaches_fine_grained_memory_where_the_device_has_it) {
+  int has_it = -1, is_flat = -1;
+  OK(hipDeviceGetAttribute(&has_it, hipDeviceAttributeFineGrainSupport, 0));
+  OK(hipDeviceGetAttribute(&is_flat, hipDeviceAttributePageableMemoryAccess, 0));
+  EXPECT(has_it == is_flat);
+  void *memory;
+  OK(hipExtMallocWithFlags(&memory, 1, hipDeviceMallocFinegrained));
+  OK(hipMemset(memory, 7, 1));
+  OK(hipDeviceSynchronize());
+  EXPECT(!has_it || *static_cast<char *>(memory) == 7);
+  OK(hipFree(memory));
+}
+
 TEST(other_range_attributes_need_managed_memory_and_the_right_size) {
   Buffer managed(8, Kind::managed);
   int values[2];

@@ -93,6 +93,7 @@ TEST(kernels_variables_and_device_functions_are_not_taken_for_each_other) {
   EXPECT_ERROR(hipErrorNotFound, hipModuleGetFunction(&function, module.handle, "step"));
   EXPECT_ERROR(hipErrorNotFound, hipModuleGetGlobal(nullptr, &size, module.handle, "count"));
   EXPECT_ERROR(hipErrorNotFound, hipModuleGetTexRef(&texture, module.handle, "step"));
+  EXPECT_ERROR(hipErrorInvalidValue, hipModuleGetTexRef(nullptr, module.handle, "step"));
 }
 
 TEST(a_global_has_the_size_and_address_that_kernels_see) {

@@ -223,3 +223,15 @@ TEST(llvm_prints_the_device_code_on_stderr_when_asked) {
   EXPECT(has(errors.finish(), "store i32 1232") && result == HIPRTC_SUCCESS);
   EXPECT(run(load(program.code().data()), "k") == 1232);
 }
+
+TEST(the_headers_that_rocm_builds_in_need_no_include) {
+  Program program("#include <hip/hip_complex.h>\n"
+                  "static_assert(__hip_internal::is_same<ptrdiff_t, long long>::value);\n"
+                  "static_assert(HIP_IMAGE_OBJECT_SIZE_DWORD > HIP_SAMPLER_OBJECT_SIZE_DWORD);\n"
+                  "extern \"C\" __global__ void k(int *out) {\n"
+                  "  uint threads = cooperative_groups::this_thread_block().size();\n"
+                  "  uchar is_less = operator<(hip_bfloat16(2), hip_bfloat16(HIP_PI_F));\n"
+                  "  *out = 100 * hipCabsf(make_hipComplex(0, -5)) + 10 * is_less + threads;\n}");
+  RTC_OK(program.compile({"-D__HIPRTC_PTRDIFF_T_IS_LONG_LONG__=1"}));
+  EXPECT(run(load(program.code().data()), "k") == 511);
+}

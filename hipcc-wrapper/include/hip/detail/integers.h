@@ -132,6 +132,18 @@ __ROSEHIP_MIXED_DOT(short2, int, -__INT_MAX__ - 1, __INT_MAX__, (__ROSEHIP_DOT_2
 __ROSEHIP_MIXED_DOT(char4, int, -__INT_MAX__ - 1, __INT_MAX__, (__ROSEHIP_DOT_4))
 __ROSEHIP_MIXED_DOT(ushort2, unsigned, 0u, ~0u, (__ROSEHIP_DOT_2))
 __ROSEHIP_MIXED_DOT(uchar4, unsigned, 0u, ~0u, (__ROSEHIP_DOT_4))
+namespace __rosehip {
+// A plain word holds eight numbers of 4 bits, signed if it is.
+template <class _Word> __ROSEHIP_DEVICE long long __nibble_dot(_Word __a, _Word __b) {
+  _Word __total = 0;
+#pragma unroll
+  for (int __up = 0; __up < 32; __up += 4)
+    __total += (_Word(__u32(__a) << __up) >> 28) * (_Word(__u32(__b) << __up) >> 28);
+  return __total;
+}
+} // namespace __rosehip
+__ROSEHIP_MIXED_DOT(int, int, -__INT_MAX__ - 1, __INT_MAX__, __rosehip::__nibble_dot(__a, __b))
+__ROSEHIP_MIXED_DOT(unsigned, unsigned, 0u, ~0u, __rosehip::__nibble_dot(__a, __b))
 #undef __ROSEHIP_DOT_2
 #undef __ROSEHIP_DOT_4
 #undef __ROSEHIP_MIXED_DOT

@@ -8,6 +8,12 @@ namespace __rosehip {
 template <class _Result, class _A, class _B = _A, class _C = _A>
 using __promoted =
     __when<__number<_A>::__any && __number<_B>::__any && __number<_C>::__any, _Result>;
+template <class _Type> struct __number_or_half : __number<_Type> {};
+template <> struct __number_or_half<_Float16> : __number<float> {};
+template <class _A, class _B, class _C>
+using __promoted_with_half = __when<__number_or_half<_A>::__any && __number_or_half<_B>::__any &&
+                                        __number_or_half<_C>::__any,
+                                    double>;
 } // namespace __rosehip
 
 // Defines the three forms of a function by one expression in `_Real`. The parameters come in
@@ -128,8 +134,14 @@ __ROSEHIP_BINARY(fmax, __builtin_elementwise_maxnum(__x, __y))
 __ROSEHIP_BINARY(fmin, __builtin_elementwise_minnum(__x, __y))
 __ROSEHIP_FORMS(__ROSEHIP_REAL, fma, __ROSEHIP_XYZ, __builtin_elementwise_fma(__x, __y, __z))
 template <class _A, class _B, class _C>
-__ROSEHIP_DEVICE __rosehip::__promoted<double, _A, _B, _C> fma(_A __x, _B __y, _C __z) {
+__ROSEHIP_DEVICE __rosehip::__promoted_with_half<_A, _B, _C> fma(_A __x, _B __y, _C __z) {
   return ::fma(static_cast<double>(__x), static_cast<double>(__y), static_cast<double>(__z));
+}
+// ROCm has `fma` and `pow` of `_Float16`. As templates, they draw no other type to them.
+template <class _Half>
+__ROSEHIP_DEVICE __rosehip::__when<__is_same(_Half, _Float16), _Half> fma(_Half __x, _Half __y,
+                                                                          _Half __z) {
+  return _Half(::fma(double(__x), double(__y), double(__z)));
 }
 
 __ROSEHIP_DEVICE int abs(int __x) { return __builtin_elementwise_abs(__x); }
@@ -142,6 +154,11 @@ __ROSEHIP_DEVICE long long llabs(long long __x) { return ::abs(__x); }
 
 #include <hip/detail/math_parts.h>
 #include <hip/detail/math_repairs.h>
+
+template <class _Half>
+__ROSEHIP_DEVICE __rosehip::__when<__is_same(_Half, _Float16), _Half> pow(_Half __x, int __n) {
+  return _Half(::pow(float(__x), __n));
+}
 
 // From here on the functions are not in <cmath>. ROCm has no float overloads of them, so a
 // program's own must win.

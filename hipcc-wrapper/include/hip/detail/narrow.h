@@ -102,6 +102,12 @@ template <int _Direction> __ROSEHIP_ANYWHERE bool __prefers_first(float __x, flo
   return __y != __y || (_Direction > 0 ? __x > __y : __x < __y);
 }
 
+template <class _Type, class _Plain> struct __is_volatile_of {
+  static constexpr bool __holds = __is_same(const _Type, const volatile _Plain);
+};
+template <class _Type, class _Plain>
+struct __is_volatile_of<_Type &, _Plain> : __is_volatile_of<_Type, _Plain> {};
+
 } // namespace __rosehip
 
 // Marks what ROCm lacks for one type or both, so that a program's own definition wins.
@@ -114,6 +120,9 @@ template <int _Direction> __ROSEHIP_ANYWHERE bool __prefers_first(float __x, flo
 #define __ROSEHIP_NARROW_MEMBERS(_Type)                                                            \
   _Type() = default;                                                                               \
   __ROSEHIP_ANYWHERE constexpr _Type(const _Type##_raw &__raw) : __x(__raw.x) {}                   \
+  template <class _Raw,                                                                            \
+            __rosehip::__when<__rosehip::__is_volatile_of<_Raw, _Type##_raw>::__holds, int> = 0>   \
+  __ROSEHIP_ANYWHERE _Type(_Raw &&__raw) : __x(__raw.x) {}                                         \
   __ROSEHIP_ANYWHERE operator _Type##_raw() const volatile {                                       \
     _Type##_raw __raw;                                                                             \
     __raw.x = __x;                                                                                 \

@@ -15,6 +15,8 @@ __ROSEHIP_DEVICE void *memset(void *__to, int __byte, __rosehip::__size __bytes)
 __ROSEHIP_DEVICE long long clock() { return __rosehip_clock(); }
 __ROSEHIP_DEVICE long long clock64() { return __rosehip_clock(); }
 __ROSEHIP_DEVICE long long wall_clock64() { return __rosehip_wall_clock(); }
+__ROSEHIP_OPTIONAL long long __clock() { return __rosehip_clock(); }
+__ROSEHIP_OPTIONAL long long __clock64() { return __rosehip_clock(); }
 
 // The compiler names these in virtual tables without looking at any declaration, so they must be
 // emitted. Being weak, they link from many files.
@@ -49,7 +51,13 @@ __glibcxx_assert_fail(const char *__file, int __line, const char *__function,
 #ifdef __HIPCC_RTC__
 
 typedef __SIZE_TYPE__ size_t;
+#if defined(__HIPRTC_PTRDIFF_T_IS_LONG_LONG__) && __HIPRTC_PTRDIFF_T_IS_LONG_LONG__
+// The macro keeps <stddef.h> from defining it again.
+#define _PTRDIFF_T
+typedef long long ptrdiff_t;
+#else
 typedef __PTRDIFF_TYPE__ ptrdiff_t;
+#endif
 typedef long clock_t;
 
 #ifdef NDEBUG
@@ -72,6 +80,32 @@ typedef long clock_t;
 #include <stdexcept>
 #include <stdlib.h>
 #include <type_traits>
+
+// libstdc++ has these only from release 14, and ROCm's compiler adds them.
+namespace std {
+using ::acosf;
+using ::asinf;
+using ::atan2f;
+using ::atanf;
+using ::ceilf;
+using ::cosf;
+using ::coshf;
+using ::expf;
+using ::fabsf;
+using ::floorf;
+using ::fmodf;
+using ::frexpf;
+using ::ldexpf;
+using ::log10f;
+using ::logf;
+using ::modff;
+using ::powf;
+using ::sinf;
+using ::sinhf;
+using ::sqrtf;
+using ::tanf;
+using ::tanhf;
+} // namespace std
 
 #if __cplusplus < 201402L
 // Later standards make these constexpr, and so callable on the device. The attribute makes them win

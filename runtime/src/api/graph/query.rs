@@ -131,6 +131,8 @@ fn allocation_parameters(node: &mut Node) -> Option<hipMemAllocNodeParams> {
 /// Attributes of a kernel node that no driver acts on.
 #[derive(Clone, Copy, Default)]
 struct Hints {
+    /// The number that made the node cooperative, which a query gives back.
+    cooperative: c_int,
     priority: c_int,
     window: hipAccessPolicyWindow,
 }
@@ -258,6 +260,9 @@ entry_points!(
         let (cooperative, hints) = attributes(node)?;
         match name {
             hipLaunchAttributeID::AccessPolicyWindow => Out(value.cast()).write(hints.window),
+            hipLaunchAttributeID::Cooperative if hints.cooperative != 0 => {
+                Out(value.cast()).write(hints.cooperative)
+            }
             hipLaunchAttributeID::Cooperative => Out(value.cast()).write(c_int::from(cooperative)),
             hipLaunchAttributeID::Priority => Out(value.cast()).write(hints.priority),
             _ => Err(ErrorCode::InvalidValue.into()),
@@ -273,7 +278,8 @@ entry_points!(
         match name {
             hipLaunchAttributeID::AccessPolicyWindow => hints.window = In(value.cast()).get()?,
             hipLaunchAttributeID::Cooperative => {
-                cooperative = In::<c_int>(value.cast()).get()? != 0
+                hints.cooperative = In(value.cast()).get()?;
+                cooperative = hints.cooperative != 0
             }
             hipLaunchAttributeID::Priority => hints.priority = In(value.cast()).get()?,
             _ => return Err(ErrorCode::InvalidValue.into()),

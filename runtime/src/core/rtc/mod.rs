@@ -85,8 +85,7 @@ fn build(workspace: &Workspace, sources: &Sources, options: &[OsString]) -> io::
     let mut common: Vec<OsString> = [
         "--offload-device-only",
         "-D__HIPCC_RTC__",
-        "-includehip/hip_runtime.h",
-        "-includehip/hip_fp16.h",
+        "-includehip/detail/rtc.h",
         &format!("-I{HEADER_FOLDER}"),
         // The same program must give the same symbols, whichever temporary folder it is built in.
         &format!("-cuid={:032x}", cached::hash((sources, options))),
