@@ -99,6 +99,7 @@ pub(super) extern "C" fn drain() {
     if let Some(runtime) = started_runtime().filter(|it| !it.is_exiting()) {
         let deadline = Instant::now() + EXIT_PATIENCE;
         runtime.devices().iter().for_each(|device| device.finish_before(deadline));
+        runtime.devices().iter().for_each(Device::stop_host_clock);
         super::trace::finish_devices();
         runtime.builders.stop(Instant::now() + EXIT_PATIENCE);
     }

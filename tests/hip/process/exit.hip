@@ -39,6 +39,27 @@ TEST_ALONE(pending_work_finishes_when_another_thread_calls_exit) {
   EXPECT(child.succeeds().says("digits 123."));
 }
 
+__global__ void read_clock(long long *time) { *time = wall_clock64(); }
+
+static bool lingers;
+
+// A handler that is added this late runs after the destructors of every library.
+__attribute__((destructor)) static void linger() {
+  if (lingers)
+    on_exit([](int, void *) { usleep(300'000); }, nullptr);
+}
+
+TEST_ALONE(the_clock_of_kernels_stops_before_the_driver_ends) {
+  Child([] {
+    lingers = true;
+    // The runtime's threads inherit this, and so are still asleep when the exit begins.
+    prctl(PR_SET_TIMERSLACK, 200'000'000);
+    long long *time = device_zeros<long long>(1);
+    read_clock<<<1, 1>>>(time);
+    EXPECT(download(time, 1)[0] > 0);
+  }).succeeds();
+}
+
 TEST_ALONE(a_host_function_can_call_exit) {
   Child child([] {
     int *digits = pinned_zeros<int>(1);

@@ -5,7 +5,7 @@ use crate::abi::ErrorCode;
 use crate::core::memory::Lease;
 use crate::core::{Error, Mark, Result};
 use crate::hal::Address;
-use parking_lot::Mutex;
+use parking_lot::{Mutex, MutexGuard};
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
@@ -26,14 +26,14 @@ impl HostClock {
 
     /// Also sets the time, which may have stood still since the last reader.
     pub fn address(&self) -> Address {
-        self.tick();
+        self.tick(&self.readers.lock());
         self.lease.address
     }
 
-    fn tick(&self) {
+    /// The lock keeps the time from going back, and from being stored after [`Self::stop`].
+    fn tick(&self, _readers: &MutexGuard<'_, Vec<Mark>>) {
         // SAFETY: the lease is pinned and aligned, and kernels only read it.
         let time = unsafe { AtomicU64::from_ptr(self.lease.address as *mut u64) };
-        let _readers = self.readers.lock();
         time.store(self.start.elapsed().as_nanos() as u64 + 1, Relaxed);
     }
 
@@ -53,15 +53,20 @@ impl HostClock {
         Ok(())
     }
 
+    /// For the process's exit, during which a driver may unmap its pinned memory.
+    pub(super) fn stop(&self) {
+        self.readers.lock().clear();
+    }
+
     fn run(&self) {
         loop {
             std::thread::sleep(TICK);
-            self.tick();
             let mut readers = self.readers.lock();
             readers.retain(|mark| mark.is_complete() == Ok(false));
             if readers.is_empty() {
                 return;
             }
+            self.tick(&readers);
         }
     }
 }

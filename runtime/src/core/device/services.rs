@@ -86,6 +86,10 @@ impl Device {
         self.services.clock.get_or_try_init(|| self.lease(MemoryKind::Host, 8).map(HostClock::new))
     }
 
+    pub(in crate::core) fn stop_host_clock(&self) {
+        self.services.clock.get().into_iter().for_each(HostClock::stop);
+    }
+
     pub fn message_bytes(&self) -> u64 {
         self.services.message_bytes.load(Relaxed)
     }
