@@ -46,7 +46,8 @@ struct __byte_format {
       return __fnuz ? 0x80 : __sign | 0x7f;
     if (__size <= __largest())
       return __fnuz && __size == 0 ? 0 : __sign | __size;
-    if (__saturation == __HIP_SATFINITE)
+    // AMD's hardware saturates only finite numbers to its own formats.
+    if (__saturation == __HIP_SATFINITE && !(__fnuz && __builtin_isinf(__x)))
       return __sign | __largest();
     return __fnuz ? 0x80 : __sign | (__largest() + 1);
   }

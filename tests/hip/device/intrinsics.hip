@@ -257,7 +257,7 @@ TEST(the_libraries_bfloat16_rounds_or_truncates) {
 
 struct Bytes {
   float values[256], nearest[256];
-  unsigned char overflow, saturated;
+  unsigned char overflow, saturated, infinite;
   float4 four;
 };
 
@@ -270,6 +270,7 @@ template <class One, class Four> __device__ void convert_bytes(Bytes &out) {
       __half(One((float(code) + float(next)) / 2 * (1 + (int(threadIdx.x % 3) - 1) * 0x1p-20f)));
   out.overflow = __hip_cvt_double_to_fp8(-1e9, __HIP_NOSAT, One::__default_interpret);
   out.saturated = One(1 << 20).__x;
+  out.infinite = One(-INFINITY).__x;
   out.four = Four(__half2(1, -2), __half2(0.5, 0));
 }
 
@@ -291,6 +292,7 @@ TEST(every_8_bit_float) {
     Bytes got = download(out + kind, 1)[0];
     EXPECT(got.overflow == overflow && got.saturated == largest &&
            got.four == make_float4(1, -2, 0.5, 0));
+    EXPECT(got.infinite == (kind < 2 ? 0x80 | largest : 0x80));
     EXPECT(kind == 1 ? got.values[overflow] == -INFINITY : std::isnan(got.values[overflow]));
     for (int code = 0; code <= largest; ++code) {
       int field = code >> fraction, digits = code % (1 << fraction) + (field ? 1 << fraction : 0);

@@ -37,7 +37,8 @@ template <class Step> static void expect_flat(long length, Step step) {
       EXPECT(eventually([&] { return *static_cast<volatile long *>(total) == done; }));
     }
   };
-  run(std::min(length / 4, 10'000L));
+  // Warming up must reach a full batch, since drivers keep what their busiest moment took.
+  run(std::clamp(length / 4, 400L, 10'000L));
   long heap = heap_bytes(), resident = resident_bytes();
   run(length);
   heap = heap_bytes() - heap, resident = resident_bytes() - resident;

@@ -23,6 +23,8 @@ enum Row {
   wide_moved,
   neighbours_store,
   as_floats,
+  signed_dot,
+  unsigned_dot,
   any_control
 };
 
@@ -34,6 +36,8 @@ __global__ void record(Rows *rows, int control) {
   out[counted_below] = __builtin_amdgcn_mbcnt_hi(~0u, __builtin_amdgcn_mbcnt_lo(0x55555555, 7)) -
                        __mbcnt_hi(~0u, __mbcnt_lo(0, 0));
   out[voted] = __builtin_amdgcn_ballot_w32(lane < 3) | __builtin_amdgcn_ballot_w64(lane == 9);
+  out[signed_dot] = __builtin_amdgcn_sdot4(0xff020300 + lane, 0x05fe0102, 7, false);
+  out[unsigned_dot] = __builtin_amdgcn_udot4(0xff000000 + lane, 0x01000001, -270, true);
   out[fifth] = __builtin_amdgcn_readlane(thread, 5);
   out[pulled] = __hip_ds_bpermute(4 * (lane + 3), own);
   out[pushed] = __hip_ds_permute(4 * (lane + 3), own);
@@ -135,3 +139,7 @@ TEST(dpp_writes_only_the_chosen_rows_and_banks) {
 }
 TEST(dpp_fills_with_zero_on_request) { GIVES(zero_filled, lane % 16 >= 3 ? 97 + lane : 0); }
 TEST(barriers_order_shared_memory) { GIVES(neighbours_store, 131 - lane); }
+TEST(dot_products_take_four_bytes) {
+  GIVES(signed_dot, 2 * lane + 1);
+  GIVES(unsigned_dot, std::min(lane - 15, -1));
+}

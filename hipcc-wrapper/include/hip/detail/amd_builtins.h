@@ -169,6 +169,17 @@ __ROSEHIP_DEVICE void __builtin_amdgcn_s_sleep(int __units) {
   __rosehip_sleep(32 * unsigned(__units));
 }
 
+// Dot products of four packed bytes.
+__ROSEHIP_DEVICE int __builtin_amdgcn_sdot4(int __a, int __b, int __sum, bool __saturate) {
+  using __rosehip::__bit_cast;
+  return ::amd_mixed_dot(__bit_cast<char4>(__a), __bit_cast<char4>(__b), __sum, __saturate);
+}
+__ROSEHIP_DEVICE unsigned __builtin_amdgcn_udot4(unsigned __a, unsigned __b, unsigned __sum,
+                                                 bool __saturate) {
+  using __rosehip::__bit_cast;
+  return ::amd_mixed_dot(__bit_cast<uchar4>(__a), __bit_cast<uchar4>(__b), __sum, __saturate);
+}
+
 // HIP's own names for some of the above.
 __ROSEHIP_OPTIONAL unsigned __mbcnt_lo(unsigned __mask, unsigned __sum) {
   return ::__builtin_amdgcn_mbcnt_lo(__mask, __sum);
