@@ -141,6 +141,9 @@ fn run_passes(
     pass!(conversions, target);
     pass!(gpu_maths, math, target);
     pass!(compute_config, math, target);
+    if target.is_nvidia() {
+        pass!(early_loads);
+    }
     pass!(atomics, math, target);
     pass!(ambient);
     let geometry = match tier {

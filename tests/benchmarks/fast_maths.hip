@@ -1,5 +1,5 @@
 // Kernels that are bound by the approximate functions.
-// flags: -ffast-math
+// flags: -ffast-math -fgpu-flush-denormals-to-zero
 #include "bench.h"
 using namespace bench;
 

@@ -4,9 +4,10 @@
 //! The polynomials are minimax fits over the reduced ranges, lowest power first.
 
 use crate::ir::{
-    Builder, Conversion, FloatOp, FloatTest, MathOp, Module, Op, Rewrite, Type, Value,
+    Builder, Conversion, FloatOp, FloatTest, Function, MathOp, Module, Op, Rewrite, Type, Value,
 };
 use crate::{MathConfig, Target};
+use std::collections::{HashMap, HashSet};
 use std::f32::consts::{FRAC_1_SQRT_2, LN_2, LOG2_E};
 
 /// What [`LOG2_E`] lacks.
@@ -37,6 +38,9 @@ pub(crate) fn run(module: &mut Module, math: MathConfig, target: &Target) {
     if target.is_cpu() {
         return;
     }
+    if math.approximate && !math.exact_divide_sqrt {
+        module.functions.iter_mut().for_each(multiply_by_inverse_powers);
+    }
     module.rewrite(|b, instruction| {
         let (Op::Math(op), operands) = (&instruction.op, &instruction.operands[..]) else {
             return Rewrite::Keep;
@@ -56,16 +60,44 @@ pub(crate) fn run(module: &mut Module, math: MathConfig, target: &Target) {
     });
 }
 
+/// x / bʸ is x · b⁻ʸ, which spares the unit that computes both powers and reciprocals.
+fn multiply_by_inverse_powers(function: &mut Function) {
+    let is_power = |op| matches!(op, MathOp::pow | MathOp::exp | MathOp::exp2 | MathOp::exp10);
+    let mut powers = HashMap::new();
+    for instruction in function.instructions() {
+        if let (&Op::Math(op), Some(result)) = (&instruction.op, instruction.result)
+            && is_power(op)
+            && function.type_of(result) == Type::F32
+        {
+            powers.insert(result, (op, instruction.operands.clone()));
+        }
+    }
+    // A power with a second use would be computed twice.
+    let mut used = HashSet::new();
+    for id in function.operands().filter_map(Value::local).filter(|id| !used.insert(*id)) {
+        powers.remove(&id);
+    }
+    function.rewrite(|b, instruction| {
+        let Op::Float { op: FloatOp::Div, contract } = instruction.op else { return Rewrite::Keep };
+        let power = instruction.operands[1].local().and_then(|id| powers.remove(&id));
+        let Some((op, mut operands)) = power else { return Rewrite::Keep };
+        let exponent = operands.last_mut().expect("a power has an exponent");
+        *exponent = b.value(Op::Negate, &[*exponent], Type::F32);
+        let factors = [instruction.operands[0], b.math(op, &operands)];
+        Rewrite::Replace(b.value(Op::Float { op: FloatOp::Mul, contract }, &factors, Type::F32))
+    });
+}
+
 /// 2ⁿ · exp2(x · log2(e) - n), where n is kept within the exponents of normal numbers.
 fn exp(b: &mut Builder, x: Value) -> Value {
     const SPAN: f32 = 253.0;
-    let operands = [x, (LOG2_E / SPAN).into(), (126.0 / SPAN).into()];
-    let share = b.ptx("fma.rn.sat.f32 %0, %1, %2, %3;", &operands, Type::F32);
+    let share = b.fma(x, LOG2_E / SPAN, 126.0 / SPAN);
+    let share = b.ptx("cvt.sat.f32.f32 %0, %1;", &[share], Type::F32);
     let biased = b.fma(share, SPAN, ROUNDER + 1.0);
     let minus_n = b.minus(ROUNDER + 127.0, biased);
     let rest = b.fma(x, LOG2_E, minus_n);
     let rest = b.fma(x, LOG2_E_REST, rest);
-    let (power, biased) = (b.hardware("ex2", rest), b.bitcast(biased, Type::I32));
+    let (power, biased) = (b.math(MathOp::native_exp2, &[rest]), b.bitcast(biased, Type::I32));
     let scale = b.power_of_two(biased);
     b.times(power, scale)
 }
@@ -84,8 +116,10 @@ fn log(b: &mut Builder, x: Value) -> Value {
 /// all logarithms are the same.
 fn unless_special(b: &mut Builder, x: Value, logarithm: Value) -> Value {
     let (is_positive, is_finite) = (b.less(0.0, x), b.less(x, f32::INFINITY));
-    let (is_regular, special) = (b.and(is_positive, is_finite), b.hardware("lg2", x));
-    b.select(is_regular, logarithm, special)
+    let is_regular = b.and(is_positive, is_finite);
+    let (is_zero, infinite_or_nan) = (b.equal(x, 0.0), b.fma(x, f32::INFINITY, f32::INFINITY));
+    let result = b.select(is_regular, logarithm, infinite_or_nan);
+    b.select(is_zero, f32::NEG_INFINITY, result)
 }
 
 struct Split {

@@ -11,6 +11,7 @@ pub(crate) mod constant_arguments;
 pub(crate) mod conversions;
 pub(crate) mod device_variables;
 pub(crate) mod dynamic_shared;
+pub(crate) mod early_loads;
 pub(crate) mod early_returns;
 pub(crate) mod flatten;
 pub(crate) mod generic_access;

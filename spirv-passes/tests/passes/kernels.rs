@@ -283,6 +283,17 @@ pub fn multiply_add() -> Module {
     })
 }
 
+/// `x + sqrt(y)`, both from memory.
+pub fn root_and_load() -> Module {
+    kernel(|_, b, out| {
+        let next = b.offset(out, 4u64);
+        let (x, y) = (b.load(Type::F32, out), b.load(Type::F32, next));
+        let root = b.math(MathOp::sqrt, &[y]);
+        let sum = b.value(Op::Float { op: FloatOp::Add, contract: true }, &[x, root], Type::F32);
+        b.store(out, sum);
+    })
+}
+
 pub fn float_atomic() -> Module {
     kernel(|_, b, out| {
         let value = parameter(b, Type::F32);
@@ -317,6 +328,7 @@ pub fn all() -> Vec<Module> {
     vec![
         dead_code(),
         flag(),
+        root_and_load(),
         structs(8),
         structs(4096),
         restrict_across_barrier(),

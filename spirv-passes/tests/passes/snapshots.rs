@@ -57,6 +57,7 @@ snapshots! {
     conversions: conversions(half_to_int(), IntelCpu);
     compute_config_fuses: compute_config(multiply_add(), IntelCpu);
     compute_config_ptx: compute_config(multiply_add(), NVIDIA);
+    early_loads: early_loads(root_and_load(), NVIDIA);
     atomics_loop: atomics(float_atomic(), IntelCpu);
     atomics_ptx: atomics(float_atomic(), NVIDIA);
     ambient: ambient(variables(), IntelCpu);

@@ -1,0 +1,51 @@
+//! Starts a kernel's loads before its exact divisions and square roots, on NVIDIA.
+//!
+//! Each of those has a branch to a slow path, and the assembler moves no load across one. The
+//! compiler before it puts a load just ahead of its first use, so the thread would wait for memory
+//! once on each side. Assembly that seems to read the loaded values holds them in front.
+
+use crate::analysis::{flow::Graph, loops::Loops};
+use crate::ir::{FloatOp, Instruction, MathOp, Module, Op, Rewrite, Type, Value};
+use std::collections::HashMap;
+
+/// More would cost registers.
+const MAX_HELD: usize = 8;
+
+pub(crate) fn run(module: &mut Module) {
+    let kernel = &mut module.functions[0];
+    let loops = Loops::find(&Graph::of(kernel));
+    let mut held = HashMap::new();
+    for &block in &loops.order {
+        // The compiler does not unroll a loop that has assembly.
+        if loops.loops.iter().any(|it| loops.contains(it, block)) {
+            continue;
+        }
+        let mut loaded = Vec::new();
+        for instruction in &kernel[block].instructions {
+            let Some(result) = instruction.result else { continue };
+            let is_number =
+                matches!(kernel.type_of(result), Type::I32 | Type::I64 | Type::F32 | Type::F64);
+            if is_number && matches!(instruction.op, Op::Load { .. }) && loaded.len() < MAX_HELD {
+                loaded.push(Value::from(result));
+            } else if is_number && has_slow_path(instruction) {
+                loaded.retain(|it| !instruction.operands.contains(it));
+                if !loaded.is_empty() {
+                    held.insert(result, std::mem::take(&mut loaded));
+                }
+            }
+        }
+    }
+    kernel.rewrite(|b, instruction| {
+        let loaded = instruction.result.and_then(|it| held.get(&it));
+        let variable = instruction.operands.iter().position(|it| it.local().is_some());
+        let (Some(loaded), Some(variable)) = (loaded, variable) else { return Rewrite::Keep };
+        let mut operands = instruction.operands.clone();
+        let (ty, inputs) = (b.type_of(operands[variable]), [&[operands[variable]], &loaded[..]]);
+        operands[variable] = b.ptx(format!("mov.{ty} %0, %1;"), &inputs.concat(), ty);
+        Rewrite::Replace(b.value(instruction.op.clone(), &operands, ty))
+    });
+}
+
+fn has_slow_path(instruction: &Instruction) -> bool {
+    matches!(instruction.op, Op::Float { op: FloatOp::Div, .. } | Op::Math(MathOp::sqrt))
+}
