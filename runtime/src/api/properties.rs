@@ -91,6 +91,8 @@ pub fn properties(device: &Device) -> hipDeviceProp_t {
         asyncEngineCount: 2,
         concurrentKernels: 1,
         cooperativeLaunch: 1,
+        // Such a launch takes a list of one, which is all that a lone device can be asked for.
+        cooperativeMultiDeviceLaunch: (device.runtime.devices().len() == 1).into(),
         unifiedAddressing: 1,
         canMapHostMemory: 1,
         managedMemory: 1,

@@ -156,7 +156,10 @@ TEST(what_is_not_supported_says_so) {
   OK(hipDeviceGetAttribute(&supported, hipDeviceAttributeVirtualMemoryManagementSupported, 0));
   hipDeviceProp_t properties;
   OK(hipGetDeviceProperties(&properties, 0));
-  EXPECT(!supported && !properties.ipcEventSupported && !properties.cooperativeMultiDeviceLaunch);
+  EXPECT(!supported && !properties.ipcEventSupported);
+  int devices;
+  OK(hipGetDeviceCount(&devices));
+  EXPECT(properties.cooperativeMultiDeviceLaunch == (devices == 1));
 }
 
 extern "C" {
