@@ -19,6 +19,8 @@ __global__ void swap_neighbours(int *values) {
 }
 
 TEST(a_column_of_threads_keeps_its_private_arrays_apart) {
+  if (!std::strcmp(suite::configuration(), "level-zero"))
+    SKIP("the test driver gives a GPU's code to Intel's CPU runtime, which has this fault");
   int *values = device_zeros<int>(4);
   carry_over<<<1, dim3(1, 4)>>>(values);
   EXPECT(download(values, 4) == std::vector<int>{0, 2, 4, 6});
