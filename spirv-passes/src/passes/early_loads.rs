@@ -4,27 +4,24 @@
 //! compiler before it puts a load just ahead of its first use, so the thread would wait for memory
 //! once on each side. Assembly that seems to read the loaded values holds them in front.
 
-use crate::analysis::{flow::Graph, loops::Loops};
-use crate::ir::{FloatOp, Instruction, MathOp, Module, Op, Rewrite, Type, Value};
+use crate::ir::{FloatOp, Function, Instruction, MathOp, Module, Op, Rewrite, Type, Value};
 use std::collections::HashMap;
 
 /// More would cost registers.
 const MAX_HELD: usize = 8;
 
 pub(crate) fn run(module: &mut Module) {
-    let kernel = &mut module.functions[0];
-    let loops = Loops::find(&Graph::of(kernel));
+    module.functions.iter_mut().for_each(hold_loads);
+}
+
+fn hold_loads(function: &mut Function) {
     let mut held = HashMap::new();
-    for &block in &loops.order {
-        // The compiler does not unroll a loop that has assembly.
-        if loops.loops.iter().any(|it| loops.contains(it, block)) {
-            continue;
-        }
+    for block in &function.blocks {
         let mut loaded = Vec::new();
-        for instruction in &kernel[block].instructions {
+        for instruction in &block.instructions {
             let Some(result) = instruction.result else { continue };
             let is_number =
-                matches!(kernel.type_of(result), Type::I32 | Type::I64 | Type::F32 | Type::F64);
+                matches!(function.type_of(result), Type::I32 | Type::I64 | Type::F32 | Type::F64);
             if is_number && matches!(instruction.op, Op::Load { .. }) && loaded.len() < MAX_HELD {
                 loaded.push(Value::from(result));
             } else if is_number && has_slow_path(instruction) {
@@ -35,7 +32,7 @@ pub(crate) fn run(module: &mut Module) {
             }
         }
     }
-    kernel.rewrite(|b, instruction| {
+    function.rewrite(|b, instruction| {
         let loaded = instruction.result.and_then(|it| held.get(&it));
         let variable = instruction.operands.iter().position(|it| it.local().is_some());
         let (Some(loaded), Some(variable)) = (loaded, variable) else { return Rewrite::Keep };

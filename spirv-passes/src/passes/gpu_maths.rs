@@ -50,7 +50,7 @@ pub(crate) fn run(module: &mut Module, math: MathConfig, target: &Target) {
             return Rewrite::Keep;
         }
         Rewrite::Replace(match (op, operands) {
-            (MathOp::pow, &[x, y]) if math.approximate => pow(b, x, y, approximate_power),
+            (MathOp::pow, &[x, y]) if math.approximate => approximate_pow(b, x, y),
             _ if math.approximate || !target.is_nvidia() => return Rewrite::Keep,
             (MathOp::pow, &[x, y]) => pow(b, x, y, accurate_power),
             (MathOp::exp, &[x]) => exp(b, x),
@@ -91,13 +91,13 @@ fn multiply_by_inverse_powers(function: &mut Function) {
 /// 2ⁿ · exp2(x · log2(e) - n), where n is kept within the exponents of normal numbers.
 fn exp(b: &mut Builder, x: Value) -> Value {
     const SPAN: f32 = 253.0;
-    let share = b.fma(x, LOG2_E / SPAN, 126.0 / SPAN);
-    let share = b.ptx("cvt.sat.f32.f32 %0, %1;", &[share], Type::F32);
+    let operands = [x, (LOG2_E / SPAN).into(), (126.0 / SPAN).into()];
+    let share = b.ptx("fma.rn.sat.f32 %0, %1, %2, %3;", &operands, Type::F32);
     let biased = b.fma(share, SPAN, ROUNDER + 1.0);
     let minus_n = b.minus(ROUNDER + 127.0, biased);
     let rest = b.fma(x, LOG2_E, minus_n);
     let rest = b.fma(x, LOG2_E_REST, rest);
-    let (power, biased) = (b.math(MathOp::native_exp2, &[rest]), b.bitcast(biased, Type::I32));
+    let (power, biased) = (b.hardware("ex2", rest), b.bitcast(biased, Type::I32));
     let scale = b.power_of_two(biased);
     b.times(power, scale)
 }
@@ -174,6 +174,14 @@ fn pow(
     let (needs_whole, is_fraction) = (b.and(is_negative, is_finite), b.not(is_whole));
     let is_complex = b.and(needs_whole, is_fraction);
     b.select(is_complex, f32::NAN, signed)
+}
+
+/// An exponent with a fraction needs none of C's rules, but for a base of -∞. It seldom changes in
+/// a loop, so the driver can take the branch out.
+fn approximate_pow(b: &mut Builder, x: Value, y: Value) -> Value {
+    let whole = b.math(MathOp::floor, &[y]);
+    let has_fraction = b.less(whole, y);
+    b.choose(has_fraction, |b| approximate_power(b, x, y), |b| pow(b, x, y, approximate_power))
 }
 
 fn approximate_power(b: &mut Builder, base: Value, y: Value) -> Value {

@@ -15,10 +15,7 @@ impl Writer<'_, '_> {
         let (operands, result) = (&instruction.operands[..], instruction.result);
         let expression = match &instruction.op {
             Op::Allocate(_) => return,
-            Op::Assembly { text, pure } => match self.context.types.nvidia_function(text) {
-                Some(function) => format!("{function}({})", self.operand(operands[0])),
-                None => return self.assembly(text, *pure, operands, result),
-            },
+            Op::Assembly { text, pure } => return self.assembly(text, *pure, operands, result),
             Op::Atomic { op, ordering, scope } => {
                 self.atomic(*op, *ordering, *scope, operands, result)
             }

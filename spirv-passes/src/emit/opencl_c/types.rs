@@ -91,22 +91,6 @@ impl Types {
         name
     }
 
-    /// Declares a function that does what the PTX does, if NVIDIA's compiler has one. It unrolls
-    /// no loop of unknown length that has assembly in it.
-    pub fn nvidia_function(&mut self, ptx: &str) -> Option<&'static str> {
-        let (result, name, parameter, intrinsic) = match ptx.strip_suffix(" %0, %1;")? {
-            "cvt.f32.f16" => ("float", "widen_half", "ushort", "convert.from.fp16.f32"),
-            "cvt.rn.f16.f32" => ("ushort", "round_to_half", "float", "convert.to.fp16.f32"),
-            "cvt.rzi.s32.f32" => ("uint", "cut_to_int", "float", "nvvm.f2i.rz"),
-            "cvt.rzi.u32.f32" => ("uint", "cut_to_uint", "float", "nvvm.f2ui.rz"),
-            "cvt.sat.f32.f32" => ("float", "clamp_to_unit", "float", "nvvm.saturate.f"),
-            _ => return None,
-        };
-        self.definitions
-            .insert(format!("{result} {name}({parameter}) __asm__(\"llvm.{intrinsic}\");\n"));
-        Some(name)
-    }
-
     pub fn require_extension(&mut self, name: &str) {
         self.definitions.insert(format!("#pragma OPENCL EXTENSION {name} : enable\n"));
     }
