@@ -4,6 +4,7 @@ use super::prelude::*;
 use super::{BINARIES, allocate};
 use crate::core::memory::{Allocation, Kind, PAGE_BYTES, Place, Topic};
 use crate::hal::MemoryKind;
+use std::cell::Cell;
 use std::ops::Range;
 
 struct Span {
@@ -101,6 +102,19 @@ pub(super) fn managed_variable(symbol: *const c_void) -> Option<(Address, u64)> 
     is_variable.then_some((found.address, found.bytes))
 }
 
+thread_local! {
+    static IS_EARLY: Cell<bool> = const { Cell::new(false) };
+}
+
+/// Runs a file's registration ahead of its static constructors. Its managed variables wait for the
+/// second run: they start the runtime, and those constructors may still change its settings.
+pub unsafe extern "C" fn __rosehipRegisterEarly(register: unsafe extern "C" fn()) {
+    IS_EARLY.set(true);
+    // SAFETY: the caller passes clang's function, which may run more than once.
+    unsafe { register() };
+    IS_EARLY.set(false);
+}
+
 /// Host code reads through `pointer` with no HIP call before, so the runtime starts here. If it
 /// cannot, the host keeps the variable to itself, and HIP's calls report the cause.
 pub unsafe extern "C" fn __hipRegisterManagedVar(
@@ -109,6 +123,9 @@ pub unsafe extern "C" fn __hipRegisterManagedVar(
     first_value: *mut c_void,
     name: In<c_char>,
 ) {
+    if IS_EARLY.get() {
+        return;
+    }
     super::boundary::start_logging();
     pointer.write_optional(first_value);
     super::boundary::guard("__managed__", || {

@@ -171,7 +171,7 @@ exports! {
         hipGraphExecGetFlags hipGraphNodeSetParams
     }
     "rosehip_1" {
-        rosehipStreamGetNativeHandles
+        rosehipStreamGetNativeHandles __rosehipRegisterEarly
     }
 }
 
