@@ -5,10 +5,13 @@ use crate::core::settings::invalid;
 use crate::core::trace::WithTimeline;
 use crate::core::{Error, Result, refuse_forked_child};
 use std::cell::Cell;
+use std::io::Write;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Once;
 use tracing::level_filters::LevelFilter;
 use tracing_subscriber::filter::Targets;
+use tracing_subscriber::fmt::format::{DefaultFields, FormatFields, Writer};
+use tracing_subscriber::layer::Context;
 use tracing_subscriber::prelude::*;
 
 /// Declares C functions whose bodies give `core::Result<()>`. The runtime starts when a body first
@@ -49,11 +52,10 @@ fn fail(name: &str, error: &Error) -> hipError_t {
     // A program that ignores errors would print the same cause at each call.
     let is_news = error.message.is_some()
         && LAST_LOGGED.lock().replace(error.clone()).as_ref() != Some(error);
-    // The subscriber keeps a thread-local buffer, which may be gone in a static destructor.
-    let _ = catch_unwind(AssertUnwindSafe(|| match is_news {
+    match is_news {
         true => tracing::error!("{name}: {error}"),
         false => tracing::debug!("{name}: {error}"),
-    }));
+    }
     error.code.into()
 }
 
@@ -64,9 +66,7 @@ pub fn start_logging() {
         let filter = log_filter(&std::env::var("ROSEHIP_LOG").unwrap_or_default());
         let targets =
             filter.clone().unwrap_or_else(|_| Targets::new().with_default(LevelFilter::WARN));
-        let lines =
-            tracing_subscriber::fmt::layer().with_writer(std::io::stderr).event_format(Line);
-        let log = tracing_subscriber::registry().with(lines).with(targets);
+        let log = tracing_subscriber::registry().with(Lines).with(targets);
         let _ = tracing::subscriber::set_global_default(WithTimeline::new(log));
         if let Err(error) = filter {
             tracing::warn!("{error}");
@@ -91,23 +91,16 @@ fn log_filter(text: &str) -> Result<Targets> {
     })
 }
 
-/// `rosehip: error: text`, as a compiler would write it.
-struct Line;
+/// Writes `rosehip: error: text`, as a compiler would. The library's own layer keeps a thread-local
+/// buffer, and panics once a thread's destructors have run.
+struct Lines;
 
-impl<S, N> tracing_subscriber::fmt::FormatEvent<S, N> for Line
-where
-    S: tracing::Subscriber + for<'a> tracing_subscriber::registry::LookupSpan<'a>,
-    N: for<'a> tracing_subscriber::fmt::FormatFields<'a> + 'static,
-{
-    fn format_event(
-        &self,
-        context: &tracing_subscriber::fmt::FmtContext<'_, S, N>,
-        mut out: tracing_subscriber::fmt::format::Writer<'_>,
-        event: &tracing::Event<'_>,
-    ) -> std::fmt::Result {
-        write!(out, "rosehip: {}: ", event.metadata().level().as_str().to_lowercase())?;
-        context.field_format().format_fields(out.by_ref(), event)?;
-        writeln!(out)
+impl<S: tracing::Subscriber> tracing_subscriber::Layer<S> for Lines {
+    fn on_event(&self, event: &tracing::Event<'_>, _: Context<'_, S>) {
+        let mut line = format!("rosehip: {}: ", event.metadata().level().as_str().to_lowercase());
+        let _ = DefaultFields::new().format_fields(Writer::new(&mut line), event);
+        line.push('\n');
+        let _ = std::io::stderr().write_all(line.as_bytes());
     }
 }
 

@@ -8,6 +8,7 @@ use super::{Device, Error, Result, discovery};
 use crate::abi::ErrorCode;
 use crate::hal::Adapter;
 use once_cell::sync::OnceCell;
+use std::ffi::{c_int, c_void};
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::time::{Duration, Instant};
@@ -28,6 +29,7 @@ pub struct Runtime {
 static RUNTIME: OnceCell<Result<&'static Runtime>> = OnceCell::new();
 static IS_FORKED_CHILD: AtomicBool = AtomicBool::new(false);
 static HAS_BEGUN_EXIT: AtomicBool = AtomicBool::new(false);
+static EXIT_STATUS: OnceCell<c_int> = OnceCell::new();
 static EXITING_STREAM: AtomicU64 = AtomicU64::new(0);
 
 /// A forked child has no driver, and the locks that other threads held stay locked in it.
@@ -66,10 +68,19 @@ fn start() -> Result<&'static Runtime> {
     extern "C" fn note_fork() {
         IS_FORKED_CHILD.store(true, Relaxed);
     }
+    extern "C" fn note_exit(status: c_int, _: *mut c_void) {
+        let _ = EXIT_STATUS.set(status);
+    }
+    unsafe extern "C" {
+        fn on_exit(handler: extern "C" fn(c_int, *mut c_void), argument: *mut c_void) -> c_int;
+    }
     let settings = Settings::read(|name| std::env::var_os(name))?;
     let adapters = discovery::discover(&settings)?;
-    // SAFETY: the handler only stores a flag.
-    unsafe { libc::pthread_atfork(None, None, Some(note_fork)) };
+    // SAFETY: each handler only stores a value, and this library is never unloaded.
+    unsafe {
+        libc::pthread_atfork(None, None, Some(note_fork));
+        on_exit(note_exit, std::ptr::null_mut());
+    }
     drain_at_exit();
     Runtime::new(settings, adapters)
 }
@@ -115,6 +126,14 @@ static AT_UNLOAD: extern "C" fn() = {
             super::trace::close();
             super::memory::check::list_leaks();
         });
+        // Intel's CPU driver comes next, and would wait for work that only the parent can finish.
+        if let Some(&status) = EXIT_STATUS.get().filter(|_| IS_FORKED_CHILD.load(Relaxed)) {
+            // SAFETY: neither call has a precondition.
+            unsafe {
+                libc::fflush(std::ptr::null_mut());
+                libc::_exit(status);
+            }
+        }
     }
     at_unload
 };

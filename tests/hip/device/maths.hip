@@ -233,9 +233,7 @@ __global__ void sweep_floats(unsigned stride, unsigned *worst) {
 
 // These three are our own on NVIDIA. A GPU tries every float.
 TEST(exp_log_and_pow_hold_across_all_floats) {
-  hipDeviceProp_t device;
-  OK(hipGetDeviceProperties(&device, 0));
-  unsigned stride = device.integrated ? 65537 : 1;
+  unsigned stride = std::strcmp(suite::configuration(), "gpu") ? 65537 : 1;
   unsigned *device_worst = device_zeros<unsigned>(3);
   sweep_floats<<<(1 << 24) / stride, 256>>>(stride, device_worst);
   std::vector<unsigned> worst = download(device_worst, 3);

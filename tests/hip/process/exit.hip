@@ -150,6 +150,16 @@ static void launch_and_copy_late() {
 
 TEST_ALONE(a_static_destructor_can_make_the_first_call) { late.work = launch_and_copy_late; }
 
+TEST_ALONE(a_static_destructor_gets_its_error_message) {
+  Ending ending = Child([] {
+                    late.work = [] { EXPECT(hipIpcCloseMemHandle(&late) != hipSuccess); };
+                    run_a_kernel();
+                    hipIpcMemHandle_t handle;
+                    EXPECT(hipIpcGetMemHandle(&handle, device_zeros<int>(1)) != hipSuccess);
+                  }).succeeds();
+  EXPECT(ending.says("error: hipIpcGetMemHandle") && ending.says("error: hipIpcCloseMemHandle"));
+}
+
 TEST_ALONE(an_exit_handler_can_call) {
   OK(hipFree(device_zeros<int>(1)));
   EXPECT(std::atexit(launch_and_copy_late) == 0);

@@ -26,6 +26,29 @@ TEST(pending_work_runs_once_in_the_parent) {
   EXPECT(*digits == 1);
 }
 
+__global__ void wait_for(volatile int *flag) {
+  while (!*flag) {
+  }
+}
+
+TEST(a_child_exits_while_the_parents_kernel_runs) {
+  int *flag = pinned_zeros<int>(1);
+  Stream stream;
+  *flag = 1;
+  wait_for<<<1, 1, 0, stream>>>(flag);
+  OK(hipStreamSynchronize(stream));
+  *flag = 0;
+  wait_for<<<1, 1, 0, stream>>>(flag);
+  Ending ending = Child([] {
+                    alarm(20);
+                    std::printf("unflushed");
+                    std::exit(7);
+                  }).wait();
+  *static_cast<volatile int *>(flag) = 1;
+  OK(hipStreamSynchronize(stream));
+  EXPECT(WIFEXITED(ending.status) && WEXITSTATUS(ending.status) == 7 && ending.says("unflushed"));
+}
+
 // The other threads are gone in the child, with whatever locks they held.
 TEST(the_child_of_a_busy_process_gets_errors_and_exits) {
   int *digits = pinned_zeros<int>(1);

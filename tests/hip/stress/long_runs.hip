@@ -39,13 +39,17 @@ template <class Step> static void expect_flat(long length, Step step) {
   };
   // Warming up must reach a full batch, since drivers keep what their busiest moment took.
   run(std::clamp(length / 4, 400L, 10'000L));
-  long heap = heap_bytes(), resident = resident_bytes();
-  run(length);
-  heap = heap_bytes() - heap, resident = resident_bytes() - resident;
-  std::printf("%ld steps: the heap grew by %ld KiB, and the resident set by %ld KiB\n", length,
-              heap / 1024, resident / 1024);
-  // One lost allocation a step is 32 bytes or more. Work in flight accounts for the rest.
-  EXPECT(heap < 100'000 && resident < 16 << 20);
+  auto is_flat = [&](long count) {
+    long heap = heap_bytes(), resident = resident_bytes();
+    run(count);
+    heap = heap_bytes() - heap, resident = resident_bytes() - resident;
+    std::printf("%ld steps: the heap grew by %ld KiB, and the resident set by %ld KiB\n", count,
+                heap / 1024, resident / 1024);
+    // One lost allocation a step is 32 bytes or more. Work in flight accounts for the rest.
+    return heap < 100'000 && resident < 16 << 20;
+  };
+  // A late thread can set a new peak once. A leak shows again, and larger, in a longer run.
+  EXPECT(is_flat(length) || is_flat(3 * length));
 }
 
 TEST(launches_and_events) {
