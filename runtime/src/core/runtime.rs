@@ -8,7 +8,7 @@ use super::{Device, Error, Result, discovery};
 use crate::abi::ErrorCode;
 use crate::hal::Adapter;
 use once_cell::sync::OnceCell;
-use std::ffi::{c_int, c_void};
+use std::ffi::{CStr, c_int, c_void};
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::time::{Duration, Instant};
@@ -88,20 +88,36 @@ fn start() -> Result<&'static Runtime> {
 /// Makes `exit` finish pending work while the drivers can still do it.
 ///
 /// By `atexit` time the statics of a CPU driver's LLVM are gone, and a build or launch crashes.
-/// The thread-local destructors of the thread that exits run before that. On other threads than
-/// the main one they also run at a plain thread exit, so those get only the `atexit` handler.
+/// The thread-local destructors of the thread that exits run before that. A thread that has
+/// never come here gets only the `atexit` handler.
 pub fn drain_at_exit() {
     struct Guard;
     impl Drop for Guard {
         fn drop(&mut self) {
-            drain();
+            // SAFETY: neither call has a precondition.
+            if unsafe { libc::gettid() == libc::getpid() } || is_inside_exit() {
+                drain();
+            }
         }
     }
     thread_local!(static GUARD: Guard = const { Guard });
-    // SAFETY: neither call has a precondition.
-    if unsafe { libc::gettid() == libc::getpid() } {
-        let _ = GUARD.try_with(|_| ());
-    }
+    let _ = GUARD.try_with(|_| ());
+}
+
+/// Thread-local destructors also run when a thread just ends. Only their caller tells which.
+fn is_inside_exit() -> bool {
+    let mut frames = [std::ptr::null_mut(); 16];
+    // SAFETY: the array has that many elements.
+    let count = unsafe { libc::backtrace(frames.as_mut_ptr(), frames.len() as c_int) };
+    frames.iter().take(count as usize).any(|frame| {
+        // SAFETY: zeros are a valid `Dl_info`, and a name that `dladdr` gives is a C string.
+        unsafe {
+            let mut found: libc::Dl_info = std::mem::zeroed();
+            // A call that never returns may be its function's last instruction.
+            libc::dladdr(frame.wrapping_byte_sub(1), &mut found);
+            !found.dli_sname.is_null() && CStr::from_ptr(found.dli_sname) == c"exit"
+        }
+    })
 }
 
 pub(super) extern "C" fn drain() {

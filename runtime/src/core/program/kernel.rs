@@ -41,6 +41,7 @@ impl Program {
         recipe: Recipe,
         siblings_built: Option<Arc<OnceCell<()>>>,
     ) -> Result<Arc<Self>> {
+        crate::core::drain_at_exit();
         let prepared = recipe.prepare()?;
         let (record, interface) = (recipe.record(), &prepared.interface);
         let arguments = record.argument_offsets().0.into_iter().zip(&record.arguments);

@@ -2,6 +2,7 @@
 
 use super::calls::{Handle, Owned, call, calls, check, create};
 use super::clock::Stamp;
+use super::deputy;
 use crate::hal::{self, Error, Result};
 use once_cell::sync::OnceCell;
 use opencl3::event::{CL_COMPLETE, CL_EVENT_COMMAND_EXECUTION_STATUS, CL_PROFILING_COMMAND_END};
@@ -64,8 +65,8 @@ pub struct Fence {
     pub event: Arc<Event>,
     pub stamp: Option<Stamp>,
     /// In `clWaitForEvents` Intel's CPU runtime runs kernels on the caller's stack, and goes on to
-    /// those after the event.
-    pub waits_by_callback: bool,
+    /// those after the event. So there a wait is by callback, and the deputy waits for this queue.
+    pub for_deputy: Option<deputy::Queue>,
 }
 
 unsafe extern "C" fn report_status(_: Handle, status: i32, cell: *mut c_void) {
@@ -80,10 +81,10 @@ impl hal::Fence for Fence {
 
     fn wait(&self) -> Result<()> {
         let event = self.event.handle();
-        if !self.waits_by_callback {
+        let Some(queue) = &self.for_deputy else {
             // SAFETY: the list has one live event.
             return unsafe { call!(clWaitForEvents(1, event)) }.map_err(lost);
-        }
+        };
         // Short work ends before a sleeping thread could be woken.
         for _ in 0..64 {
             if self.is_complete()? {
@@ -91,6 +92,7 @@ impl hal::Fence for Fence {
             }
             std::thread::yield_now();
         }
+        deputy::help_with(queue);
         let status = Arc::new(OnceCell::<i32>::new());
         let shared = Arc::into_raw(status.clone()).cast_mut().cast();
         // SAFETY: the callback takes over the reference in `shared`.

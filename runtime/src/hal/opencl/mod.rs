@@ -4,6 +4,7 @@ mod adapter;
 mod buffers;
 mod calls;
 mod clock;
+mod deputy;
 mod device;
 mod event;
 mod host_process;

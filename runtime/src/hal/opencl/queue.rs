@@ -237,8 +237,9 @@ impl hal::Queue for Queue {
         };
         // OpenCL requires this before another queue waits for the event.
         self.flush()?;
-        let waits_by_callback = self.context.adapter.caps.target.driver == Driver::IntelCpu;
-        Ok(Arc::new(Fence { event, stamp, waits_by_callback }))
+        let is_intel_cpu = self.context.adapter.caps.target.driver == Driver::IntelCpu;
+        let for_deputy = is_intel_cpu.then(|| Arc::downgrade(&self.raw) as _);
+        Ok(Arc::new(Fence { event, stamp, for_deputy }))
     }
 
     fn wait(&mut self, fence: &Arc<dyn hal::Fence>) -> Result<()> {
