@@ -53,9 +53,9 @@ fn a_test_calls_each_function_that_works() {
     let text: String = files.filter_map(|file| fs::read_to_string(file.path()).ok()).collect();
     let names: HashSet<_> = text.split(|c: char| !c.is_alphanumeric() && c != '_').collect();
 
-    // The compiler calls the `__hip` functions, and a macro adds `R0600`.
+    // Generated code calls the functions with reserved names, and a macro adds `R0600`.
     let is_called =
-        |name: &str| name.starts_with("__hip") || names.contains(name.trim_end_matches("R0600"));
+        |name: &str| name.starts_with("__") || names.contains(name.trim_end_matches("R0600"));
     let exports = list::all();
     let untested = exports.iter().filter(|it| works(it) && !is_called(it.name));
     assert_eq!(untested.map(|it| it.name).collect::<Vec<_>>(), [""; 0]);
