@@ -160,10 +160,12 @@ pub struct Gate(pub Arc<Event>);
 
 impl hal::Gate for Gate {
     fn open(self: Box<Self>) {
-        // Only a lost device refuses, and then every wait ends with that error.
-        // SAFETY: the event is live and visible to the host, and nothing else signals it.
-        if let Err(error) = unsafe { call!(zeEventHostSignal(self.0.raw())) } {
-            tracing::debug!(%error, "could not open a gate");
-        }
+        super::validation::unless_destroyed(|| {
+            // Only a lost device refuses, and then every wait ends with that error.
+            // SAFETY: the event is live and visible to the host, and nothing else signals it.
+            if let Err(error) = unsafe { call!(zeEventHostSignal(self.0.raw())) } {
+                tracing::debug!(%error, "could not open a gate");
+            }
+        });
     }
 }

@@ -48,7 +48,7 @@ pub fn open_list(list: Handle) -> Result<()> {
     unsafe { call!(zeCommandListReset(list.raw())) }
 }
 
-/// For a thread of the runtime that may still be letting go of an object while the process exits.
+/// For a thread of the runtime that may still be finishing with an object while the process exits.
 pub fn unless_destroyed(release: impl FnOnce()) {
     let is_destroyed = PROCESS.get().map(|_| IS_ALL_DESTROYED.read());
     if is_destroyed.as_deref() != Some(&true) {
