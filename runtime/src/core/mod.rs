@@ -3,6 +3,7 @@
 //! No lock is held across a wait or a build. A stream's lock may be held while a heap's or the
 //! address map's is taken, but never while another stream's or a pool's is.
 
+mod caller;
 pub mod capture;
 mod command;
 mod device;

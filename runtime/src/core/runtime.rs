@@ -1,5 +1,6 @@
 //! The state of the process: its start, its exit and `fork`.
 
+use super::caller::Caller;
 use super::capture::Captures;
 use super::memory::AddressMap;
 use super::program::{Builders, Cache};
@@ -8,7 +9,7 @@ use super::{Device, Error, Result, discovery};
 use crate::abi::ErrorCode;
 use crate::hal::Adapter;
 use once_cell::sync::OnceCell;
-use std::ffi::{CStr, c_int, c_void};
+use std::ffi::{c_int, c_void};
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::time::{Duration, Instant};
@@ -95,29 +96,15 @@ pub fn drain_at_exit() {
     impl Drop for Guard {
         fn drop(&mut self) {
             // SAFETY: neither call has a precondition.
-            if unsafe { libc::gettid() == libc::getpid() } || is_inside_exit() {
+            let is_main = unsafe { libc::gettid() == libc::getpid() };
+            // This also runs when a thread just ends. Only its caller tells which.
+            if is_main || Caller::capture().is_inside(c"exit") {
                 drain();
             }
         }
     }
     thread_local!(static GUARD: Guard = const { Guard });
     let _ = GUARD.try_with(|_| ());
-}
-
-/// Thread-local destructors also run when a thread just ends. Only their caller tells which.
-fn is_inside_exit() -> bool {
-    let mut frames = [std::ptr::null_mut(); 16];
-    // SAFETY: the array has that many elements.
-    let count = unsafe { libc::backtrace(frames.as_mut_ptr(), frames.len() as c_int) };
-    frames.iter().take(count as usize).any(|frame| {
-        // SAFETY: zeros are a valid `Dl_info`, and a name that `dladdr` gives is a C string.
-        unsafe {
-            let mut found: libc::Dl_info = std::mem::zeroed();
-            // A call that never returns may be its function's last instruction.
-            libc::dladdr(frame.wrapping_byte_sub(1), &mut found);
-            !found.dli_sname.is_null() && CStr::from_ptr(found.dli_sname) == c"exit"
-        }
-    })
 }
 
 pub(super) extern "C" fn drain() {

@@ -3,7 +3,6 @@
 //! The lock of the ranges may be held while a stream's or a heap's is taken. The quarantine's is
 //! taken whenever a lease is dropped, so nothing is taken under it.
 
-mod caller;
 mod leaks;
 mod quarantine;
 mod ranges;

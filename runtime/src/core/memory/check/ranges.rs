@@ -1,7 +1,7 @@
 //! The ranges that kernels may touch, and those that they once could.
 
-use super::caller::Caller;
 use super::table::Table;
+use crate::core::caller::Caller;
 use crate::core::{Device, Result, Stream};
 use crate::hal::Address;
 use spirv_passes::check::{PAGE_BYTES, heap_parts};

@@ -2,6 +2,7 @@
 
 use super::ranges::{Ranges, Watched};
 use crate::core::Runtime;
+use crate::core::caller::Caller;
 use crate::core::memory::is_mapped;
 use crate::hal::Address;
 use spirv_passes::check::{Action, Memory, PAGE_BYTES, Site};
@@ -41,7 +42,7 @@ pub(super) fn range(range: &Watched) -> String {
 /// A line for each call that is known to have allocated or freed it.
 pub(super) fn history(range: &Watched) -> String {
     let calls = [("allocated", &range.allocated_at), ("freed", &range.freed_at)].into_iter();
-    let line = |(verb, caller): (_, &Option<super::caller::Caller>)| {
+    let line = |(verb, caller): (_, &Option<Caller>)| {
         Some(format!("\n    {verb} by {}", caller.as_ref()?.describe()?))
     };
     calls.filter_map(line).collect()

@@ -1,4 +1,4 @@
-//! Where the program made a call, as `addr2line` takes it.
+//! Where the current call came from.
 
 use std::ffi::{CStr, c_int, c_void};
 
@@ -9,14 +9,20 @@ const FRAMES_SHOWN: usize = 3;
 
 pub(super) struct Caller(Box<[usize]>);
 
-/// The path of the file that holds some code, and where it is loaded.
-fn file_of(code: usize) -> Option<(String, usize)> {
-    // SAFETY: `dladdr` only fills `info`, with a name that lasts while its file is loaded.
+/// What the loader knows of some code. Its names last while their file is loaded.
+fn look_up(code: usize) -> Option<libc::Dl_info> {
+    // SAFETY: zeros are a valid `Dl_info`, and `dladdr` only fills it.
     unsafe {
         let mut info: libc::Dl_info = std::mem::zeroed();
-        (libc::dladdr(code as *const c_void, &mut info) != 0 && !info.dli_fname.is_null())
-            .then(|| (CStr::from_ptr(info.dli_fname).to_string_lossy().into(), info.dli_fbase as _))
+        (libc::dladdr(code as *const c_void, &mut info) != 0).then_some(info)
     }
+}
+
+/// The path of the file that holds some code, and where it is loaded.
+fn file_of(code: usize) -> Option<(String, usize)> {
+    let info = look_up(code).filter(|it| !it.dli_fname.is_null())?;
+    // SAFETY: the name is a C string of the loader's.
+    Some((unsafe { CStr::from_ptr(info.dli_fname) }.to_string_lossy().into(), info.dli_fbase as _))
 }
 
 /// What the loader added to the addresses in the file at `base`: nothing, unless it may be moved.
@@ -34,11 +40,21 @@ impl Caller {
         Self(frames[..count as usize].iter().map(|it| *it as usize).collect())
     }
 
-    /// The first file outside this library, and the calls in it, innermost first.
+    /// Innermost first. A return address lies just past its call.
+    fn calls(&self) -> impl Iterator<Item = usize> {
+        self.0.iter().map(|it| it.wrapping_sub(1))
+    }
+
+    pub fn is_inside(&self, function: &CStr) -> bool {
+        let names = self.calls().filter_map(look_up).map(|it| it.dli_sname);
+        // SAFETY: a name that is not null is a C string of the loader's.
+        names.filter(|it| !it.is_null()).any(|it| unsafe { CStr::from_ptr(it) } == function)
+    }
+
+    /// The first file outside this library, and the calls in it, as `addr2line` takes them.
     pub fn describe(&self) -> Option<String> {
         let own = file_of(Self::capture as *const () as usize)?.1;
-        // A return address lies just past its call.
-        let frames = self.0.iter().map_while(|it| Some((file_of(it - 1)?, it - 1)));
+        let frames = self.calls().map_while(|it| Some((file_of(it)?, it)));
         let mut frames = frames.skip_while(|it| it.0.1 == own).peekable();
         let (mut text, base) = frames.peek()?.0.clone();
         for (_, code) in frames.take_while(|it| it.0.1 == base).take(FRAMES_SHOWN) {
