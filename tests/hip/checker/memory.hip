@@ -3,36 +3,11 @@
 // only: intel-spirv pocl7-spirv pocl3 level-zero gpu default, each driver needs one route
 // flags: -g
 // env: ROSEHIP_CHECK=memory ROSEHIP_GRAPH_FUSION=always
-#include "host.h"
-#include "printf/capture.h"
+#include "reports.h"
 
 #include <hip/hip_fp16.h>
-#include <string>
-
-using Parts = std::initializer_list<std::string>;
-
-static void expect_parts(const std::string &text, Parts parts) {
-  for (const std::string &part : parts)
-    if (text.find(part) == text.npos)
-      suite::fail(__FILE__, __LINE__, ("no `" + part + "` in:\n").c_str(), text.c_str());
-}
-
-// The next synchronisation fails and prints all the parts, and the one after it succeeds.
-static std::string expect_report(Parts parts) {
-  Capture errors(2);
-  hipError_t status = hipDeviceSynchronize();
-  std::string text = errors.finish();
-  expect_parts(text, parts);
-  EXPECT_ERROR(hipErrorIllegalAddress, status);
-  EXPECT_ERROR(hipErrorIllegalAddress, hipGetLastError());
-  OK(hipDeviceSynchronize());
-  return text;
-}
 
 static std::string at_line(int line) { return "memory.hip:" + std::to_string(line) + "\n"; }
-
-// What the last kernel read.
-static int *const seen = pinned_zeros<int>(1);
 
 enum Use { load, store, add, add_float, add_half, exchange_in_loop, load_vector, copy, fill };
 
@@ -273,8 +248,6 @@ TEST(a_graphs_memory_exists_between_its_nodes) {
   OK(hipGraphExecDestroy(executable));
   OK(hipGraphDestroy(graph));
 }
-
-__global__ void count_up(int *numbers) { ++numbers[threadIdx.x]; }
 
 TEST(a_chain_of_graph_kernels_is_checked) {
   Stream stream;
@@ -602,47 +575,4 @@ TEST(many_threads_at_one_line_give_one_report) {
   sum_in_warps<<<100, 64>>>(nullptr, seen);
   std::string text = expect_report({"null pointer"});
   EXPECT(text.find("rosehip:") == text.rfind("rosehip:"));
-}
-
-// Frees its memory as late as a program can.
-static struct Late {
-  void *memory = nullptr;
-  ~Late() { (void)hipFree(memory); }
-} late;
-
-// The next case runs this one.
-TEST(a_program_leaks) {
-  void *lost, *pooled;
-  OK(hipMalloc(&late.memory, 111));
-  OK(hipMalloc(&lost, 1000));
-  OK(hipMallocAsync(&pooled, 20, nullptr));
-}
-
-TEST(leaks_are_listed_at_exit) {
-  Capture errors(2);
-  std::string self = "/proc/" + std::to_string(getpid()) + "/exe";
-  int status = std::system((self + " a_program_leaks >/dev/null").c_str());
-  expect_parts(errors.finish(),
-               {"leak: a device allocation of 1000 bytes", "allocated by",
-                "leak: a stream-ordered allocation of 20 bytes",
-                "leak: a pinned allocation of 4 bytes", "leaked 1024 bytes in 3 allocations"});
-  EXPECT(status == 0);
-}
-
-// The next case runs this one. The access is harmless, since it stays in the allocation's padding.
-TEST(a_program_overruns) {
-  int *numbers = device_zeros<int>(31);
-  count_up<<<1, 32>>>(numbers);
-  if (std::strcmp(std::getenv("ROSEHIP_CHECK"), "off"))
-    expect_report({"0 bytes after"});
-  OK(hipFree(numbers));
-  OK(hipDeviceSynchronize());
-}
-
-TEST(checked_and_plain_kernels_share_no_cache_entry) {
-  std::string run =
-      " /proc/" + std::to_string(getpid()) + "/exe a_program_overruns >/dev/null 2>&1";
-  for (std::string setting : {"off", "memory", "off", "memory"})
-    EXPECT(std::system(("env -u ROSEHIP_DUMP ROSEHIP_CACHE_DIR=both ROSEHIP_CHECK=" + setting + run)
-                           .c_str()) == 0);
 }

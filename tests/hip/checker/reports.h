@@ -1,0 +1,31 @@
+// Reads the memory checker's reports.
+#pragma once
+#include "host.h"
+#include "printf/capture.h"
+
+#include <string>
+
+using Parts = std::initializer_list<std::string>;
+
+static void expect_parts(const std::string &text, Parts parts) {
+  for (const std::string &part : parts)
+    if (text.find(part) == text.npos)
+      suite::fail(__FILE__, __LINE__, ("no `" + part + "` in:\n").c_str(), text.c_str());
+}
+
+// The next synchronisation fails and prints all the parts, and the one after it succeeds.
+static std::string expect_report(Parts parts) {
+  Capture errors(2);
+  hipError_t status = hipDeviceSynchronize();
+  std::string text = errors.finish();
+  expect_parts(text, parts);
+  EXPECT_ERROR(hipErrorIllegalAddress, status);
+  EXPECT_ERROR(hipErrorIllegalAddress, hipGetLastError());
+  OK(hipDeviceSynchronize());
+  return text;
+}
+
+// What the last kernel read.
+static int *const seen = pinned_zeros<int>(1);
+
+__global__ void count_up(int *numbers) { ++numbers[threadIdx.x]; }
