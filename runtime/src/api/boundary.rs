@@ -3,7 +3,7 @@
 use crate::abi::{ErrorCode, hipError_t};
 use crate::core::settings::invalid;
 use crate::core::trace::WithTimeline;
-use crate::core::{Error, Result, refuse_forked_child};
+use crate::core::{Error, Result, drain_at_exit, refuse_forked_child};
 use std::cell::Cell;
 use std::io::Write;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -48,6 +48,8 @@ fn fail(name: &str, error: &Error) -> hipError_t {
     static LAST_LOGGED: parking_lot::Mutex<Option<Error>> = parking_lot::Mutex::new(None);
     if error.code != ErrorCode::NotReady {
         LAST_ERROR.set(error.code.into());
+        // Many programs answer an error with `exit`.
+        drain_at_exit();
     }
     // A program that ignores errors would print the same cause at each call.
     let is_news = error.message.is_some()

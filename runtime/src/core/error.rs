@@ -60,6 +60,7 @@ impl From<hal::Error> for Error {
             hal::Error::OutOfResources(_) => ErrorCode::LaunchOutOfResources,
             hal::Error::DeviceLost(_) => ErrorCode::LaunchFailure,
             hal::Error::Build(_) => ErrorCode::SharedObjectInitFailed,
+            hal::Error::ShutDown => ErrorCode::Deinitialized,
             hal::Error::Driver(_) => ErrorCode::Unknown,
         };
         Self::new(code, error)

@@ -10,6 +10,7 @@ mod device;
 mod discovery;
 mod error;
 mod event;
+mod exit;
 pub mod graph;
 pub mod image;
 pub mod memory;
@@ -30,8 +31,7 @@ pub use command::{Command, Fill, HostFunction, Transfer};
 pub use device::{Device, MAX_GRID};
 pub use error::{Error, Result, ensure};
 pub use event::Event;
-pub use runtime::{
-    Runtime, drain_at_exit, is_past_unloading, refuse_forked_child, runtime, started_runtime,
-};
+pub use exit::{drain_at_exit, is_past_unloading};
+pub use runtime::{Runtime, refuse_forked_child, runtime, started_runtime};
 pub use stream::{Completion, Stream, StreamKind, Word};
 pub use token::{Mark, Token};

@@ -172,14 +172,7 @@ impl Mark {
                     .then_some(())
                     .ok_or(Error::new(ErrorCode::NotSupported, cause));
             }
-            let outcome = self.fence().wait().clone()?.wait();
-            // Intel's runtime ends every wait as it shuts down, even one for the function that exits.
-            if super::runtime::exiting_stream() == self.token().stream_id() {
-                loop {
-                    std::thread::park();
-                }
-            }
-            outcome?;
+            self.fence().wait().clone()?.wait()?;
             self.note_complete();
         }
         Ok(())

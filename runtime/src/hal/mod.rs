@@ -37,6 +37,8 @@ pub enum Error {
     /// Holds the compiler's log.
     #[error("the driver's compiler failed: {0}")]
     Build(String),
+    #[error("the process is exiting, and the driver has shut down")]
+    ShutDown,
     /// Any other failure, with the call and its status.
     #[error("{0}")]
     Driver(String),

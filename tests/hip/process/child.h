@@ -59,6 +59,15 @@ private:
   int output_;
 };
 
+// Gives other threads time to meet the drivers' shutdown.
+static bool lingers;
+
+// A handler that is added this late runs after the destructors of every library.
+__attribute__((destructor)) static void linger() {
+  if (lingers)
+    on_exit([](int, void *) { usleep(300'000); }, nullptr);
+}
+
 inline void print_digits(void *digits) { std::printf("digits %d.\n", *static_cast<int *>(digits)); }
 
 inline void run_a_kernel() {

@@ -39,15 +39,23 @@ TEST_ALONE(pending_work_finishes_when_another_thread_calls_exit) {
   EXPECT(child.succeeds().says("digits 123."));
 }
 
-__global__ void read_clock(long long *time) { *time = wall_clock64(); }
-
-static bool lingers;
-
-// A handler that is added this late runs after the destructors of every library.
-__attribute__((destructor)) static void linger() {
-  if (lingers)
-    on_exit([](int, void *) { usleep(300'000); }, nullptr);
+// It has neither started the runtime nor launched a kernel, and the build is under way.
+TEST_ALONE(pending_work_finishes_when_a_thread_answers_an_error_with_exit) {
+  Child child([] {
+    setenv("POCL_KERNEL_CACHE", "0", 1);
+    setenv("ROSEHIP_CACHE_SIZE", "0", 1);
+    leave_work_pending();
+    usleep(100'000);
+    std::thread([] {
+      if (hipSetDevice(-1) != hipSuccess)
+        std::exit(0);
+    }).join();
+    std::abort();
+  });
+  EXPECT(child.succeeds().says("digits 123."));
 }
+
+__global__ void read_clock(long long *time) { *time = wall_clock64(); }
 
 TEST_ALONE(the_clock_of_kernels_stops_before_the_driver_ends) {
   Child([] {
@@ -62,6 +70,7 @@ TEST_ALONE(the_clock_of_kernels_stops_before_the_driver_ends) {
 
 TEST_ALONE(a_host_function_can_call_exit) {
   Child child([] {
+    lingers = true;
     int *digits = pinned_zeros<int>(1);
     append<<<1, 1>>>(digits, 4);
     OK(hipLaunchHostFunc(nullptr, print_digits, digits));
@@ -76,19 +85,24 @@ TEST_ALONE(other_threads_may_still_be_making_calls) {
   if (!std::strcmp(suite::configuration(), "level-zero"))
     SKIP("the test driver's threads outlive the OpenCL runtime that they use");
   Child([] {
+    lingers = true;
     run_a_kernel();
     static std::atomic<int> rounds;
+    static auto works = [](hipError_t status) {
+      EXPECT(status == hipSuccess || status == hipErrorDeinitialized);
+      return status == hipSuccess;
+    };
     for (int thread = 0; thread < 4; ++thread)
       std::thread([] {
         for (;; ++rounds) {
           hipStream_t stream;
           int *digits;
-          if (hipStreamCreate(&stream) || hipMalloc(&digits, sizeof(int)))
+          if (!works(hipStreamCreate(&stream)) || !works(hipMalloc(&digits, sizeof(int))))
             continue;
           append<<<1, 1, 0, stream>>>(digits, 0);
-          (void)hipMemsetAsync(digits, 0, sizeof(int), stream);
-          (void)hipStreamDestroy(stream);
-          (void)hipFree(digits);
+          works(hipMemsetAsync(digits, 0, sizeof(int), stream));
+          works(hipStreamDestroy(stream));
+          works(hipFree(digits));
         }
       }).detach();
     EXPECT(eventually([] { return rounds > 20; }));

@@ -145,7 +145,7 @@ impl Device {
                 )
             });
             // SAFETY: the handler takes no argument. Coming after the driver's, it runs before them.
-            unsafe { libc::atexit(super::runtime::drain) };
+            unsafe { libc::atexit(super::exit::drain) };
             opened
         };
         self.driver.get_or_init(open).as_deref().map_err(Error::clone)
@@ -240,7 +240,8 @@ impl Device {
         self.report()
     }
 
-    pub(super) fn finish_before(&self, deadline: Instant) {
+    /// Says whether it did. A host function that calls this is not waited for.
+    pub(super) fn finish_before(&self, deadline: Instant) -> bool {
         for mark in self
             .marks()
             .iter()
@@ -252,7 +253,8 @@ impl Device {
                         "the process is exiting with work unfinished on device {}",
                         self.ordinal
                     );
-                    return self.print_messages();
+                    self.print_messages();
+                    return false;
                 }
                 std::thread::sleep(Duration::from_micros(100));
             }
@@ -260,6 +262,7 @@ impl Device {
         if let Err(error) = self.report() {
             tracing::error!("{error}");
         }
+        true
     }
 
     /// Frees what the program allocated, and gives variables their first values again.

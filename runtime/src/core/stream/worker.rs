@@ -29,6 +29,8 @@ impl Worker {
         thread
             .spawn(move || {
                 SERVED.set(stream_id);
+                // A host function may call `exit`.
+                crate::core::drain_at_exit();
                 jobs.into_iter().for_each(|job| job());
             })
             .map_err(|error| {

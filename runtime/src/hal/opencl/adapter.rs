@@ -39,6 +39,10 @@ impl Adapter {
     pub fn is_nvidia(&self) -> bool {
         matches!(self.caps.target.driver, Driver::Nvidia { .. })
     }
+
+    pub fn is_intel_cpu(&self) -> bool {
+        self.caps.target.driver == Driver::IntelCpu
+    }
 }
 
 impl hal::Adapter for Adapter {
@@ -47,6 +51,9 @@ impl hal::Adapter for Adapter {
     }
 
     fn open(&self) -> hal::Result<Arc<dyn hal::Device>> {
+        if self.is_intel_cpu() {
+            super::shutdown::count_visits();
+        }
         Ok(Arc::new(starting_driver(|| Context::open(self.clone()))?))
     }
 }

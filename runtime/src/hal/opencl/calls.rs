@@ -2,6 +2,7 @@
 //! panics on an error, and its USM wrappers do not resolve.
 #![allow(non_snake_case)]
 
+use super::shutdown::visit;
 use crate::hal::{Error, Result};
 use once_cell::sync::Lazy;
 use opencl3::error_codes::*;
@@ -134,7 +135,8 @@ macro_rules! call {
         $crate::hal::opencl::calls::call!($crate::hal::opencl::calls::calls(), $name($($argument),*))
     };
     ($table:expr, $name:ident($($argument:expr),*)) => {
-        $crate::hal::opencl::calls::check(stringify!($name), ($table.$name)($($argument),*))
+        $crate::hal::opencl::shutdown::visit(|| ($table.$name)($($argument),*))
+            .and_then(|status| $crate::hal::opencl::calls::check(stringify!($name), status))
     };
 }
 
@@ -145,8 +147,9 @@ macro_rules! create {
     };
     ($table:expr, $name:ident($($argument:expr),*)) => {{
         let mut status = 0;
-        let created = ($table.$name)($($argument,)* &mut status);
-        $crate::hal::opencl::calls::check(stringify!($name), status).map(|()| created)
+        let created =
+            $crate::hal::opencl::shutdown::visit(|| ($table.$name)($($argument,)* &mut status));
+        $crate::hal::opencl::calls::check(stringify!($name), status).and(created)
     }};
 }
 
@@ -181,6 +184,6 @@ impl Owned {
 impl Drop for Owned {
     fn drop(&mut self) {
         // SAFETY: the contract of `new`.
-        unsafe { (self.release)(self.handle) };
+        let _ = visit(|| unsafe { (self.release)(self.handle) });
     }
 }

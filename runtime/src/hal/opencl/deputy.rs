@@ -2,44 +2,64 @@
 //!
 //! That driver leaves one core to the thread that waits, and runs kernels on it. A program's thread
 //! would lend its stack, and be kept for work beyond its own, so this one goes in its place.
+//!
+//! Nothing can call it back, and it must be out before the driver [shuts down](super::shutdown). So
+//! it takes no event that may lie behind a closed gate, whose host function may never return.
 
-use crate::hal::Drain;
+use super::event::Event;
 use crossbeam::channel::{Receiver, Sender, bounded};
 use parking_lot::Mutex;
-use std::sync::{LazyLock, Weak};
-use std::time::Duration;
+use std::collections::BTreeSet;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::SeqCst;
+use std::sync::{Arc, LazyLock, Weak};
 
 const STACK_BYTES: usize = 64 << 20;
-const EXIT_PATIENCE: Duration = Duration::from_millis(200);
 
-pub type Queue = Weak<dyn Drain>;
+static EVENTS: LazyLock<Sender<Weak<Event>>> = LazyLock::new(start);
+static GATES_MADE: AtomicU64 = AtomicU64::new(0);
+static CLOSED_GATES: Mutex<BTreeSet<Age>> = Mutex::new(BTreeSet::new());
 
-static QUEUES: LazyLock<Sender<Queue>> = LazyLock::new(start);
-/// Held while the thread is in the driver, and from the start of the driver's shutdown.
-static IN_DRIVER: Mutex<()> = Mutex::new(());
+/// How many gates were made before a gate or an event. Only those can hold an event up.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Age(u64);
 
-/// Only speeds the work up, so nothing is lost if the thread is busy or missing.
-pub fn help_with(queue: &Queue) {
-    let _ = QUEUES.try_send(queue.clone());
+impl Age {
+    pub fn now() -> Self {
+        Self(GATES_MADE.load(SeqCst))
+    }
 }
 
-fn start() -> Sender<Queue> {
-    extern "C" fn stop() {
-        std::mem::forget(IN_DRIVER.try_lock_for(EXIT_PATIENCE));
+pub fn note_closed_gate() -> Age {
+    let gate = Age(GATES_MADE.fetch_add(1, SeqCst));
+    CLOSED_GATES.lock().insert(gate);
+    gate
+}
+
+pub fn note_open_gate(gate: Age) {
+    CLOSED_GATES.lock().remove(&gate);
+}
+
+/// Says whether the event was free of gates. It only speeds the work up, so nothing is lost if the
+/// thread is busy or missing.
+pub fn help_with(event: &Arc<Event>, age: Age) -> bool {
+    let is_free = CLOSED_GATES.lock().first().is_none_or(|oldest| *oldest >= age);
+    if is_free {
+        let _ = EVENTS.try_send(Arc::downgrade(event));
     }
+    is_free
+}
+
+fn start() -> Sender<Weak<Event>> {
     let (sender, receiver) = bounded(1);
     let thread = std::thread::Builder::new().name("rosehip-deputy".into()).stack_size(STACK_BYTES);
-    if thread.spawn(move || serve(&receiver)).is_ok() {
-        // SAFETY: this library is never unloaded.
-        unsafe { libc::atexit(stop) };
-    }
+    let _ = thread.spawn(move || serve(&receiver));
     sender
 }
 
-fn serve(queues: &Receiver<Queue>) {
-    for queue in queues {
-        let _inside = IN_DRIVER.lock();
+fn serve(events: &Receiver<Weak<Event>>) {
+    for event in events.iter().filter_map(|event| event.upgrade()) {
         // The thread that asked reports any failure.
-        let _ = queue.upgrade().map(|queue| queue.wait());
+        let _ = event.wait_in_driver();
     }
 }

@@ -2,13 +2,19 @@
 
 use super::calls::{Handle, Owned, call, calls, check, create};
 use super::clock::Stamp;
-use super::deputy;
+use super::deputy::{self, Age};
+use super::device::Context;
+use super::shutdown;
 use crate::hal::{self, Error, Result};
-use once_cell::sync::OnceCell;
+use crossbeam::channel::{Sender, bounded};
 use opencl3::event::{CL_COMPLETE, CL_EVENT_COMMAND_EXECUTION_STATUS, CL_PROFILING_COMMAND_END};
 use std::ffi::c_void;
 use std::ptr::null_mut;
 use std::sync::Arc;
+use std::time::Duration;
+
+/// How soon the deputy joins in, once the host functions before a fence have returned.
+const GATE_POLL: Duration = Duration::from_millis(2);
 
 pub struct Event(Owned);
 
@@ -44,6 +50,11 @@ impl Event {
         Ok(status == CL_COMPLETE)
     }
 
+    pub fn wait_in_driver(&self) -> Result<()> {
+        // SAFETY: the list has one live event.
+        unsafe { call!(clWaitForEvents(1, self.handle())) }.map_err(lost)
+    }
+
     /// One of the times of a complete command on a profiling queue.
     pub fn profiled(&self, query: u32) -> Result<u64> {
         let mut time = 0;
@@ -57,6 +68,7 @@ impl Event {
 pub fn lost(error: Error) -> Error {
     match error {
         Error::OutOfResources(text) | Error::Driver(text) => Error::DeviceLost(text),
+        Error::ShutDown => error,
         other => Error::DeviceLost(other.to_string()),
     }
 }
@@ -65,13 +77,35 @@ pub struct Fence {
     pub event: Arc<Event>,
     pub stamp: Option<Stamp>,
     /// In `clWaitForEvents` Intel's CPU runtime runs kernels on the caller's stack, and goes on to
-    /// those after the event. So there a wait is by callback, and the deputy waits for this queue.
-    pub for_deputy: Option<deputy::Queue>,
+    /// those after the event. So there a wait is by callback, and the deputy makes that call.
+    pub for_deputy: Option<Age>,
 }
 
-unsafe extern "C" fn report_status(_: Handle, status: i32, cell: *mut c_void) {
-    // SAFETY: `wait` leaked one reference for this one call.
-    let _ = unsafe { Arc::from_raw(cell.cast::<OnceCell<i32>>()) }.set(status);
+unsafe extern "C" fn report_status(_: Handle, status: i32, sender: *mut c_void) {
+    // SAFETY: `wait_by_callback` leaked the box for this one call.
+    let _ = unsafe { Box::from_raw(sender.cast::<Sender<i32>>()) }.send(status);
+}
+
+impl Fence {
+    fn wait_by_callback(&self, age: Age) -> Result<()> {
+        // Short work ends before a sleeping thread could be woken.
+        for _ in 0..64 {
+            if self.event.is_complete()? {
+                return Ok(());
+            }
+            std::thread::yield_now();
+        }
+        let (sender, status) = bounded(1);
+        let (event, sender) = (*self.event.handle(), Box::into_raw(Box::new(sender)).cast());
+        // SAFETY: the callback takes over the box.
+        unsafe { call!(clSetEventCallback(event, CL_COMPLETE, report_status, sender)) }?;
+        while !deputy::help_with(&self.event, age) {
+            if let Ok(status) = status.recv_timeout(GATE_POLL) {
+                return check("queued work", status).map_err(lost);
+            }
+        }
+        check("queued work", status.recv().expect("the callback sends")).map_err(lost)
+    }
 }
 
 impl hal::Fence for Fence {
@@ -80,24 +114,9 @@ impl hal::Fence for Fence {
     }
 
     fn wait(&self) -> Result<()> {
-        let event = self.event.handle();
-        let Some(queue) = &self.for_deputy else {
-            // SAFETY: the list has one live event.
-            return unsafe { call!(clWaitForEvents(1, event)) }.map_err(lost);
-        };
-        // Short work ends before a sleeping thread could be woken.
-        for _ in 0..64 {
-            if self.is_complete()? {
-                return Ok(());
-            }
-            std::thread::yield_now();
-        }
-        deputy::help_with(queue);
-        let status = Arc::new(OnceCell::<i32>::new());
-        let shared = Arc::into_raw(status.clone()).cast_mut().cast();
-        // SAFETY: the callback takes over the reference in `shared`.
-        unsafe { call!(clSetEventCallback(*event, CL_COMPLETE, report_status, shared)) }?;
-        check("queued work", *status.wait()).map_err(lost)
+        let Some(age) = self.for_deputy else { return self.event.wait_in_driver() };
+        let outcome = self.wait_by_callback(age);
+        shutdown::hold_waiter().and(outcome)
     }
 
     fn nanoseconds(&self) -> Result<u64> {
@@ -108,13 +127,25 @@ impl hal::Fence for Fence {
     }
 }
 
-pub struct Gate(pub Arc<Event>);
+pub struct Gate {
+    pub event: Arc<Event>,
+    for_deputy: Option<Age>,
+}
 
 impl Gate {
-    pub fn new(context: &Owned) -> Result<Self> {
-        // SAFETY: the context is live, and the new event is written on success.
-        unsafe { Event::of(|out| create!(clCreateUserEvent(context.handle)).map(|it| *out = it)) }
-            .map(Self)
+    pub fn new(context: &Context) -> Result<Self> {
+        // SAFETY: the context is live, and the event is new.
+        let event = unsafe { Event::new(create!(clCreateUserEvent(context.raw.handle))?) };
+        Ok(Self {
+            event,
+            for_deputy: context.adapter.is_intel_cpu().then(deputy::note_closed_gate),
+        })
+    }
+}
+
+impl Drop for Gate {
+    fn drop(&mut self) {
+        self.for_deputy.into_iter().for_each(deputy::note_open_gate);
     }
 }
 
@@ -122,7 +153,9 @@ impl hal::Gate for Gate {
     /// Never with a failure: that aborts PoCL 3.1, and makes PoCL 7.1 drop the work behind it.
     fn open(self: Box<Self>) {
         // SAFETY: this is a user event, and its status is set once.
-        if let Err(error) = unsafe { call!(clSetUserEventStatus(*self.0.handle(), CL_COMPLETE)) } {
+        if let Err(error) =
+            unsafe { call!(clSetUserEventStatus(*self.event.handle(), CL_COMPLETE)) }
+        {
             tracing::error!("a stream could not be released: {error}");
         }
     }

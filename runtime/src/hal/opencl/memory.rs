@@ -6,6 +6,7 @@ use super::calls::{Handle, UsmCalls, calls, create, enqueue};
 use super::clock::Slots;
 use super::device::Context;
 use super::kernel::Entry;
+use super::shutdown::visit;
 use crate::hal::{Address, Block, Error, Extent, MemoryKind, Pattern, Pitched, Result};
 use opencl3::memory::{CL_MEM_READ_WRITE, CL_MEM_SVM_FINE_GRAIN_BUFFER};
 use parking_lot::{Mutex, RwLock};
@@ -74,8 +75,9 @@ impl Memory {
                 let grain =
                     if kind == MemoryKind::Device { 0 } else { CL_MEM_SVM_FINE_GRAIN_BUFFER };
                 // SAFETY: the context is live.
-                let address =
-                    unsafe { (calls().clSVMAlloc)(raw, CL_MEM_READ_WRITE | grain, size, 0) };
+                let address = visit(|| unsafe {
+                    (calls().clSVMAlloc)(raw, CL_MEM_READ_WRITE | grain, size, 0)
+                })?;
                 let mut blocks = blocks.write();
                 blocks.addresses.extend((address != 0).then_some(address));
                 blocks.version += 1;
@@ -166,14 +168,14 @@ impl Drop for SharedBlock {
         match &*self.memory {
             Memory::Usm(usm) => {
                 // SAFETY: nothing uses the block. PoCL's blocking free would wait for every queue.
-                unsafe { (usm.clMemFreeINTEL)(context, self.address) };
+                let _ = visit(|| unsafe { (usm.clMemFreeINTEL)(context, self.address) });
             }
             Memory::Svm(blocks) => {
                 let mut blocks = blocks.write();
                 blocks.addresses.retain(|&it| it != self.address);
                 blocks.version += 1;
                 // SAFETY: nothing uses the block.
-                unsafe { (calls().clSVMFree)(context, self.address) };
+                let _ = visit(|| unsafe { (calls().clSVMFree)(context, self.address) });
             }
             Memory::Buffers(..) => {}
         }

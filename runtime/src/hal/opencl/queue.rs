@@ -5,12 +5,13 @@
 
 use super::calls::{Handle, Owned, call};
 use super::clock::Stamp;
+use super::deputy::Age;
 use super::device::Context;
 use super::event::{Event, Fence, Gate, lost};
 use super::kernel::Kernel;
 use super::memory::Memory;
 use crate::hal::{self, Address, Argument, Extent, NativeHandles, Pattern, Pitched, Result};
-use spirv_passes::{Dispatch, Driver};
+use spirv_passes::Dispatch;
 use std::any::Any;
 use std::ptr::{null, null_mut};
 use std::sync::Arc;
@@ -237,8 +238,7 @@ impl hal::Queue for Queue {
         };
         // OpenCL requires this before another queue waits for the event.
         self.flush()?;
-        let is_intel_cpu = self.context.adapter.caps.target.driver == Driver::IntelCpu;
-        let for_deputy = is_intel_cpu.then(|| Arc::downgrade(&self.raw) as _);
+        let for_deputy = self.context.adapter.is_intel_cpu().then(Age::now);
         Ok(Arc::new(Fence { event, stamp, for_deputy }))
     }
 
@@ -248,8 +248,8 @@ impl hal::Queue for Queue {
     }
 
     fn hold(&mut self) -> Result<Box<dyn hal::Gate>> {
-        let gate = Gate::new(&self.context.raw)?;
-        self.wait_now(&gate.0)?;
+        let gate = Gate::new(&self.context)?;
+        self.wait_now(&gate.event)?;
         Ok(Box::new(gate))
     }
 

@@ -1,0 +1,106 @@
+//! The end of the process: pending work finishes first, and the drivers go last.
+
+use super::caller::Caller;
+use super::runtime::is_forked_child;
+use super::{Device, started_runtime};
+use once_cell::sync::OnceCell;
+use std::ffi::{c_int, c_void};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::{Duration, Instant};
+
+/// A program may leave a kernel or host function that never ends, and must still exit.
+const WORK_PATIENCE: Duration = Duration::from_secs(10);
+/// For the destructors of the remaining libraries, after such a program.
+const LIBRARY_PATIENCE: Duration = Duration::from_secs(5);
+
+static HAS_BEGUN: AtomicBool = AtomicBool::new(false);
+static HAS_ABANDONED_WORK: AtomicBool = AtomicBool::new(false);
+static STATUS: OnceCell<c_int> = OnceCell::new();
+
+/// Whether what is loaded must stay: a later static destructor may use it, and a forked child may
+/// not touch it.
+pub fn is_past_unloading() -> bool {
+    HAS_BEGUN.load(Relaxed) || is_forked_child()
+}
+
+pub(super) fn watch_status() {
+    extern "C" fn note(status: c_int, _: *mut c_void) {
+        let _ = STATUS.set(status);
+    }
+    unsafe extern "C" {
+        fn on_exit(handler: extern "C" fn(c_int, *mut c_void), argument: *mut c_void) -> c_int;
+    }
+    // SAFETY: the handler only stores a value, and this library is never unloaded.
+    unsafe { on_exit(note, std::ptr::null_mut()) };
+}
+
+/// Makes `exit` finish pending work while the drivers can still do it.
+///
+/// By `atexit` time the statics of a CPU driver's LLVM are gone, and a build or launch crashes.
+/// The thread-local destructors of the thread that exits run before that. A thread that has
+/// never come here gets only the `atexit` handler.
+pub fn drain_at_exit() {
+    struct Guard;
+    impl Drop for Guard {
+        fn drop(&mut self) {
+            // SAFETY: neither call has a precondition.
+            let is_main = unsafe { libc::gettid() == libc::getpid() };
+            // This also runs when a thread just ends. Only its caller tells which.
+            if is_main || Caller::capture().is_inside(c"exit") {
+                drain();
+            }
+        }
+    }
+    thread_local!(static GUARD: Guard = const { Guard });
+    let _ = GUARD.try_with(|_| ());
+}
+
+pub(super) extern "C" fn drain() {
+    HAS_BEGUN.store(true, Relaxed);
+    if let Some(runtime) = started_runtime().filter(|it| !it.is_exiting()) {
+        let deadline = Instant::now() + WORK_PATIENCE;
+        for device in runtime.devices() {
+            HAS_ABANDONED_WORK.fetch_or(!device.finish_before(deadline), Relaxed);
+        }
+        runtime.devices().iter().for_each(Device::stop_host_clock);
+        super::trace::finish_devices();
+        runtime.builders.stop(Instant::now() + WORK_PATIENCE);
+    }
+}
+
+/// The loader calls this after the static destructors of all that uses this library, which may
+/// still make calls, and before those of the drivers. An `atexit` handler would run before those of
+/// objects that are older than it.
+#[used]
+#[unsafe(link_section = ".fini_array")]
+static AT_UNLOAD: extern "C" fn() = at_unload;
+
+extern "C" fn at_unload() {
+    let _ = std::panic::catch_unwind(|| {
+        drain();
+        super::trace::close();
+        super::memory::check::list_leaks();
+    });
+    // Intel's CPU driver waits for running work, which in a child only the parent can finish.
+    if is_forked_child() {
+        return leave_now();
+    }
+    if HAS_ABANDONED_WORK.load(Relaxed) {
+        let _ = std::thread::Builder::new().name("rosehip-exit".into()).spawn(|| {
+            std::thread::sleep(LIBRARY_PATIENCE);
+            leave_now();
+        });
+    }
+    crate::hal::opencl::close();
+}
+
+fn leave_now() {
+    if let Some(&status) = STATUS.get() {
+        // SAFETY: neither call has a precondition.
+        unsafe {
+            libc::fflush(std::ptr::null_mut());
+            libc::_exit(status);
+        }
+    }
+}

@@ -1,0 +1,58 @@
+//! Keeps other threads out of Intel's CPU runtime while it shuts down.
+//!
+//! Its library destructor frees what a call in progress still uses, and ends every wait as if the
+//! work were done.
+
+use crate::hal::{Error, Result};
+use once_cell::sync::OnceCell;
+use std::sync::atomic::Ordering::{Relaxed, SeqCst};
+use std::sync::atomic::{AtomicBool, AtomicUsize};
+use std::time::{Duration, Instant};
+
+/// Only a kernel that does not end keeps a thread inside for this long.
+const PATIENCE: Duration = Duration::from_secs(2);
+/// The bit of `VISITS` that is no part of the count.
+const CLOSED: usize = 1 << (usize::BITS - 1);
+
+static IS_COUNTING: AtomicBool = AtomicBool::new(false);
+static VISITS: AtomicUsize = AtomicUsize::new(0);
+static EXITING_THREAD: OnceCell<libc::pthread_t> = OnceCell::new();
+
+/// Other drivers do without the cost.
+pub fn count_visits() {
+    IS_COUNTING.store(true, Relaxed);
+}
+
+/// Makes a call of the driver, unless that may be gone.
+#[inline]
+pub fn visit<T>(call: impl FnOnce() -> T) -> Result<T> {
+    let is_counted = IS_COUNTING.load(Relaxed);
+    let is_closed = is_counted && VISITS.fetch_add(1, SeqCst) & CLOSED != 0;
+    let outcome = if is_closed { Err(Error::ShutDown) } else { Ok(call()) };
+    if is_counted {
+        VISITS.fetch_sub(1, SeqCst);
+    }
+    outcome
+}
+
+/// Refuses later calls, and waits for those that have begun.
+pub fn close() {
+    // SAFETY: the call has no precondition.
+    let _ = EXITING_THREAD.set(unsafe { libc::pthread_self() });
+    VISITS.fetch_or(CLOSED, SeqCst);
+    let deadline = Instant::now() + PATIENCE;
+    while VISITS.load(SeqCst) != CLOSED && Instant::now() < deadline {
+        std::thread::sleep(Duration::from_micros(100));
+    }
+}
+
+/// Work that was unfinished at [`close`] never finishes, so a wait for it lasts as long as the
+/// process. The thread that ends the process gets an error instead.
+pub fn hold_waiter() -> Result<()> {
+    let Some(&exiting) = EXITING_THREAD.get() else { return Ok(()) };
+    // SAFETY: the call has no precondition.
+    while exiting != unsafe { libc::pthread_self() } {
+        std::thread::park();
+    }
+    Err(Error::ShutDown)
+}
