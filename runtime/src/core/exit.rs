@@ -60,9 +60,12 @@ pub(super) extern "C" fn drain() {
     HAS_BEGUN.store(true, Relaxed);
     if let Some(runtime) = started_runtime().filter(|it| !it.is_exiting()) {
         let deadline = Instant::now() + WORK_PATIENCE;
-        for device in runtime.devices() {
-            HAS_ABANDONED_WORK.fetch_or(!device.finish_before(deadline), Relaxed);
-        }
+        let count_busy =
+            || runtime.devices().iter().filter(|it| !it.finish_before(deadline)).count();
+        let is_stuck = count_busy() > 0;
+        runtime.note_exit();
+        // Other threads may have launched more in the meantime.
+        HAS_ABANDONED_WORK.store(is_stuck || count_busy() > 0, Relaxed);
         runtime.devices().iter().for_each(Device::stop_host_clock);
         super::trace::finish_devices();
         runtime.builders.stop(Instant::now() + WORK_PATIENCE);

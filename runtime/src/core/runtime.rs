@@ -19,6 +19,7 @@ pub struct Runtime {
     pub(super) cache: Cache,
     pub(super) builders: Builders,
     devices: OnceCell<Vec<Device>>,
+    is_exiting: AtomicBool,
 }
 
 static RUNTIME: OnceCell<Result<&'static Runtime>> = OnceCell::new();
@@ -72,6 +73,7 @@ impl Runtime {
             captures: Captures::default(),
             builders: Builders::default(),
             devices: OnceCell::new(),
+            is_exiting: false.into(),
         }));
         let devices = adapters.into_iter().enumerate();
         let devices = devices.map(|(ordinal, adapter)| Device::new(runtime, ordinal, adapter));
@@ -88,7 +90,12 @@ impl Runtime {
         Ok(device.ok_or(ErrorCode::InvalidDevice)?)
     }
 
+    #[inline]
     pub fn is_exiting(&self) -> bool {
-        self.builders.is_stopped()
+        self.is_exiting.load(Relaxed)
+    }
+
+    pub(super) fn note_exit(&self) {
+        self.is_exiting.store(true, Relaxed);
     }
 }

@@ -57,12 +57,7 @@ impl Builders {
 
     /// To hold during a build. `None` once the process is exiting, when a build would crash.
     pub fn permit(&self) -> Option<RwLockReadGuard<'_, ()>> {
-        Some(self.building.read()).filter(|_| !self.is_stopped())
-    }
-
-    #[inline]
-    pub fn is_stopped(&self) -> bool {
-        self.is_stopped.load(Acquire)
+        Some(self.building.read()).filter(|_| !self.is_stopped.load(Acquire))
     }
 
     /// Waits for the builds that have begun.

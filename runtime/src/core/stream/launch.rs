@@ -2,10 +2,9 @@
 
 use super::Stream;
 use super::sequence::Step;
-use crate::abi::ErrorCode;
 use crate::core::memory::Lease;
 use crate::core::program::Launch;
-use crate::core::{Error, Fill, Result};
+use crate::core::{Fill, Result};
 use crate::hal::{Address, MemoryKind, Pattern};
 use spirv_passes::{Dispatch, Hidden, Slot};
 use std::sync::atomic::Ordering::Relaxed;
@@ -39,10 +38,7 @@ impl Stream {
 
     #[inline]
     fn needs_only_queue(&self, launch: &Launch) -> bool {
-        launch.program.is_plain
-            && launch.device() == self.device
-            && !self.device.runtime.is_exiting()
-            && !self.is_exposed.load(Relaxed)
+        launch.program.is_plain && launch.device() == self.device && !self.is_exposed.load(Relaxed)
     }
 
     #[inline]
@@ -61,10 +57,6 @@ impl Stream {
 
     fn complete_and_launch(&self, launch: &Launch) -> Result<()> {
         let (device, program) = (self.device, &launch.program);
-        if device.runtime.is_exiting() && !device.caps().launches_during_exit {
-            let cause = "this driver cannot launch kernels once the process is exiting";
-            return Err(Error::new(ErrorCode::Deinitialized, cause));
-        }
         let dispatch = self.dispatch(launch);
         if self.is_exposed.load(Relaxed) {
             // The worker would issue the launch only after the host functions before it.

@@ -123,8 +123,14 @@ impl Sequence {
         block: &[u8],
         dispatch: Dispatch,
     ) -> Result<()> {
+        let device = self.progress.device;
+        // Asked under the stream's lock, so that the exit either waits for a launch or refuses it.
+        if device.runtime.is_exiting() && !device.caps().launches_during_exit {
+            let cause = "this driver cannot launch kernels once the process is exiting";
+            return Err(Error::new(ErrorCode::Deinitialized, cause));
+        }
         match program.built_kernel(dispatch.group_size) {
-            Some(kernel) if !self.is_holding() && !self.progress.device.is_building() => {
+            Some(kernel) if !self.is_holding() && !device.is_building() => {
                 self.progress.advance();
                 self.last_launch = self.progress.submitted();
                 program.enqueue(&mut *self.queue, kernel?, block, &dispatch)
