@@ -7,6 +7,7 @@
 //! it takes no event that may lie behind a closed gate, whose host function may never return.
 
 use super::event::Event;
+use super::queue::Raw;
 use crossbeam::channel::{Receiver, Sender, bounded};
 use parking_lot::Mutex;
 use std::collections::BTreeSet;
@@ -25,7 +26,7 @@ static CLOSED_GATES: Mutex<BTreeSet<Age>> = Mutex::new(BTreeSet::new());
 pub struct Age(u64);
 
 impl Age {
-    pub fn now() -> Self {
+    fn now() -> Self {
         Self(GATES_MADE.load(SeqCst))
     }
 }
@@ -40,9 +41,30 @@ pub fn note_open_gate(gate: Age) {
     CLOSED_GATES.lock().remove(&gate);
 }
 
-/// Says whether the event was free of gates. It only speeds the work up, so nothing is lost if the
-/// thread is busy or missing.
-pub fn help_with(event: &Arc<Event>, age: Age) -> bool {
+/// What a fence knows of how to get help.
+pub struct Errand {
+    age: Age,
+    /// The queue of an event that is a launch's. The driver lends no core to a wait for a launch
+    /// that is behind another queue, but does to one for a marker.
+    launch_queue: Option<Weak<Raw>>,
+}
+
+impl Errand {
+    /// For an event that has just been queued.
+    pub fn new(launch_queue: Option<Weak<Raw>>) -> Self {
+        Self { age: Age::now(), launch_queue }
+    }
+
+    /// Gives a function that asks for help, and says whether the gates allowed it. Help only speeds
+    /// the work up, so nothing is lost if the thread is busy or missing.
+    pub fn begin(&self, event: &Arc<Event>) -> impl Fn() -> bool {
+        let marker = self.launch_queue.as_ref().and_then(|it| it.upgrade()?.marker().ok());
+        let choices = [marker.map(|it| (it, Age::now())), Some((event.clone(), self.age))];
+        move || choices.iter().flatten().any(|(event, age)| help_with(event, *age))
+    }
+}
+
+fn help_with(event: &Arc<Event>, age: Age) -> bool {
     let is_free = CLOSED_GATES.lock().first().is_none_or(|oldest| *oldest >= age);
     if is_free {
         let _ = EVENTS.try_send(Arc::downgrade(event));

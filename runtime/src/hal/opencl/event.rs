@@ -2,7 +2,7 @@
 
 use super::calls::{Handle, Owned, call, calls, check, create};
 use super::clock::Stamp;
-use super::deputy::{self, Age};
+use super::deputy::{self, Age, Errand};
 use super::device::Context;
 use super::shutdown;
 use crate::hal::{self, Error, Result};
@@ -78,7 +78,7 @@ pub struct Fence {
     pub stamp: Option<Stamp>,
     /// In `clWaitForEvents` Intel's CPU runtime runs kernels on the caller's stack, and goes on to
     /// those after the event. So there a wait is by callback, and the deputy makes that call.
-    pub for_deputy: Option<Age>,
+    pub for_deputy: Option<Errand>,
 }
 
 unsafe extern "C" fn report_status(_: Handle, status: i32, sender: *mut c_void) {
@@ -87,7 +87,7 @@ unsafe extern "C" fn report_status(_: Handle, status: i32, sender: *mut c_void) 
 }
 
 impl Fence {
-    fn wait_by_callback(&self, age: Age) -> Result<()> {
+    fn wait_by_callback(&self, errand: &Errand) -> Result<()> {
         // Short work ends before a sleeping thread could be woken.
         for _ in 0..64 {
             if self.event.is_complete()? {
@@ -99,7 +99,8 @@ impl Fence {
         let (event, sender) = (*self.event.handle(), Box::into_raw(Box::new(sender)).cast());
         // SAFETY: the callback takes over the box.
         unsafe { call!(clSetEventCallback(event, CL_COMPLETE, report_status, sender)) }?;
-        while !deputy::help_with(&self.event, age) {
+        let ask_for_help = errand.begin(&self.event);
+        while !ask_for_help() {
             if let Ok(status) = status.recv_timeout(GATE_POLL) {
                 return check("queued work", status).map_err(lost);
             }
@@ -114,8 +115,8 @@ impl hal::Fence for Fence {
     }
 
     fn wait(&self) -> Result<()> {
-        let Some(age) = self.for_deputy else { return self.event.wait_in_driver() };
-        let outcome = self.wait_by_callback(age);
+        let Some(errand) = &self.for_deputy else { return self.event.wait_in_driver() };
+        let outcome = self.wait_by_callback(errand);
         shutdown::hold_waiter().and(outcome)
     }
 

@@ -5,7 +5,7 @@
 
 use super::calls::{Handle, Owned, call};
 use super::clock::Stamp;
-use super::deputy::Age;
+use super::deputy::Errand;
 use super::device::Context;
 use super::event::{Event, Fence, Gate, lost};
 use super::kernel::Kernel;
@@ -29,7 +29,15 @@ pub struct Queue {
     context: Arc<Context>,
 }
 
-struct Raw(Owned);
+pub struct Raw(Owned);
+
+impl Raw {
+    pub fn marker(&self) -> Result<Arc<Event>> {
+        let queue = self.0.handle;
+        // SAFETY: the call writes the marker's event.
+        unsafe { Event::of(|event| call!(clEnqueueMarkerWithWaitList(queue, 0, null(), event))) }
+    }
+}
 
 impl hal::Drain for Raw {
     fn wait(&self) -> Result<()> {
@@ -151,9 +159,8 @@ impl Queue {
     }
 
     pub fn marker(&mut self) -> Result<Arc<Event>> {
-        let queue = self.settled()?;
-        // SAFETY: the call writes the marker's event.
-        unsafe { Event::of(|event| call!(clEnqueueMarkerWithWaitList(queue, 0, null(), event))) }
+        self.settled()?;
+        self.raw.marker()
     }
 
     /// `None` where markers have the time.
@@ -231,14 +238,15 @@ impl hal::Queue for Queue {
         self.rhythm.note_fence(!timed && matches!(self.last, Last::Launch(_)));
         let last = std::mem::replace(&mut self.last, Last::Other);
         let stamp = if timed { self.stamp()? } else { None };
-        let event = match (&stamp, last) {
-            (Some(stamp), _) => stamp.event.clone(),
-            (None, Last::Launch(Some(event))) if !timed => event,
-            _ => self.marker()?,
+        let (event, is_launch) = match (&stamp, last) {
+            (Some(stamp), _) => (stamp.event.clone(), false),
+            (None, Last::Launch(Some(event))) if !timed => (event, true),
+            _ => (self.marker()?, false),
         };
         // OpenCL requires this before another queue waits for the event.
         self.flush()?;
-        let for_deputy = self.context.adapter.is_intel_cpu().then(Age::now);
+        let errand = || Errand::new(is_launch.then(|| Arc::downgrade(&self.raw)));
+        let for_deputy = self.context.adapter.is_intel_cpu().then(errand);
         Ok(Arc::new(Fence { event, stamp, for_deputy }))
     }
 
