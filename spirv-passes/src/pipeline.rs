@@ -68,7 +68,7 @@ pub fn lower(request: Request<'_>, observe: Observer<'_>) -> Result<Lowered, Low
     let (interface, tier) = run_passes(&mut module, kernel, request, observe)?;
     check_support(&module, request.target)?;
     let code = match request.target.route {
-        Route::Spirv => Code::Spirv(emit::spirv::for_driver(module, tier)),
+        Route::Spirv => Code::Spirv(emit::spirv::for_driver(module, request.target, tier)),
         Route::OpenClC => Code::OpenClC(emit::opencl_c::write(&module, request.target, tier)),
     };
     Ok(Lowered { code, build_options: build_options(kernel, request), interface })

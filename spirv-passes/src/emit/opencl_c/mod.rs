@@ -20,6 +20,7 @@ struct Context<'a> {
     spaces: Spaces,
     types: Types,
     is_nvidia: bool,
+    is_intel_cpu: bool,
     tier: Tier,
     called_once: BTreeSet<FunctionId>,
 }
@@ -32,6 +33,7 @@ pub(crate) fn write(module: &Module, target: &Target, tier: Tier) -> String {
         spaces,
         types,
         is_nvidia: target.is_nvidia(),
+        is_intel_cpu: target.driver == crate::Driver::IntelCpu,
         tier,
         called_once: calls::called_once(module),
     };

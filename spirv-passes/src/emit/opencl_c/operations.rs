@@ -133,6 +133,12 @@ impl Writer<'_, '_> {
             }
             (Op::Extract(lane), [vector]) => format!("{vector}.s{lane:x}"),
             (Op::Construct, lanes) => format!("({})({})", plain(to), lanes.join(", ")),
+            // Under a condition that driver masks each operand of its own `fma`, but not of LLVM's.
+            (Op::Math(MathOp::fma), [a, b, c])
+                if self.context.is_intel_cpu && matches!(to, Type::F32 | Type::F64) =>
+            {
+                format!("__builtin_fma{}({a}, {b}, {c})", if to == Type::F32 { "f" } else { "" })
+            }
             (Op::Math(op), arguments) => math(*op, from, arguments),
             (Op::Intrinsic(intrinsic), _) if intrinsic.takes_axis() => {
                 self.coordinate(*intrinsic, operands[0])

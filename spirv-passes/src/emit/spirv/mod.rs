@@ -4,10 +4,12 @@
 
 mod declarations;
 mod function;
+mod intel_cpu;
 mod operations;
 
 use crate::analysis::{calls, spaces::Spaces, tier::Tier};
 use crate::ir::{FunctionId, Module, Op, Terminator};
+use crate::{Driver, Target};
 use declarations::Declarations;
 use rspirv::binary::Assemble;
 use rspirv::dr::{self, Operand};
@@ -21,7 +23,7 @@ const FOUR_WORDS: u32 = 4 << 16 | 2;
 enum Reader {
     /// Our own reader: operations that SPIR-V lacks are imports.
     Runtime,
-    Driver(Tier),
+    Driver(Driver, Tier),
 }
 
 /// What every function's writer shares.
@@ -38,8 +40,8 @@ pub(crate) fn portable(module: &Module) -> Vec<u32> {
     write(module.clone(), Reader::Runtime)
 }
 
-pub(crate) fn for_driver(module: Module, tier: Tier) -> Vec<u32> {
-    write(module, Reader::Driver(tier))
+pub(crate) fn for_driver(module: Module, target: &Target, tier: Tier) -> Vec<u32> {
+    write(module, Reader::Driver(target.driver, tier))
 }
 
 fn write(mut module: Module, reader: Reader) -> Vec<u32> {
@@ -93,7 +95,7 @@ impl Context<'_> {
             ];
             operands.extend(inputs.iter().copied().map(Operand::IdRef));
             self.declarations.module.entry_points.push(statement(S::EntryPoint, operands));
-            let Reader::Driver(tier) = self.reader else { continue };
+            let Reader::Driver(_, tier) = self.reader else { continue };
             // A pass has already fused what may be fused.
             let mut modes = vec![vec![Operand::IdRef(id), ExecutionMode::ContractionOff.into()]];
             if tier == Tier::Serial {

@@ -2,7 +2,8 @@
 
 use super::declarations::{OPENCL_STD, storage_class};
 use super::function::Writer;
-use super::{Reader, ids};
+use super::{Reader, ids, intel_cpu};
+use crate::Driver;
 use crate::analysis::spaces::Space;
 use crate::ir::encoding::{
     ATOMIC_OPS, BOOL_OPS, BUILT_INS, CONVERSIONS, FLOAT_OPS, FLOAT_TESTS, INT_OPS, INT_TESTS,
@@ -23,6 +24,9 @@ fn access(align: u32, volatile: bool) -> Vec<Operand> {
 impl Writer<'_, '_> {
     pub fn instruction(&mut self, instruction: &Instruction) {
         let operands = &instruction.operands[..];
+        if let Some((name, result)) = self.better_function(instruction).zip(instruction.result) {
+            return self.call_driver(name, operands, result);
+        }
         match (&instruction.op, instruction.result) {
             (Op::Allocate(_), _) => {}
             (Op::Store { align, volatile }, _) => {
@@ -195,6 +199,30 @@ impl Writer<'_, '_> {
         }
         words[0] = self.context.declarations.import(name, &types);
         self.call(&words, result);
+    }
+
+    fn better_function(&self, instruction: &Instruction) -> Option<&'static str> {
+        let Reader::Driver(Driver::IntelCpu, _) = self.context.reader else { return None };
+        let (result, first) = (instruction.result?, *instruction.operands.first()?);
+        intel_cpu::function_for(&instruction.op, self.function.type_of(result), self.space(first))
+    }
+
+    /// Each operand has the result's type, or points to it.
+    fn call_driver(&mut self, name: &str, operands: &[Value], result: ValueId) {
+        let ty = self.type_of(result);
+        let (mut types, mut words) = (vec![ty], vec![0]);
+        for &operand in operands {
+            if self.function.type_of(operand) == Type::Ptr {
+                let class = storage_class(self.space(operand));
+                types.push(self.context.declarations.pointer(class, ty));
+                words.push(self.address(operand, ty));
+            } else {
+                types.push(ty);
+                words.push(self.operand(operand));
+            }
+        }
+        words[0] = self.context.declarations.import(name, &types);
+        self.call(&words, Some(result));
     }
 
     fn call(&mut self, words: &[Word], result: Option<ValueId>) {
