@@ -18,6 +18,7 @@ pub(crate) fn run(module: &mut Module) {
     for function in &mut module.functions {
         undo_needless_phis(function);
         extend_with_sign(function, i32::MAX as u64);
+        extend_once(function);
         hide_narrowing(function);
         count_elements(function);
     }
@@ -65,6 +66,36 @@ fn extend_with_sign(function: &mut Function, most_blocks: u64) {
             _ => {}
         }
     }
+}
+
+/// With an extension on each side of a branch, the driver would make such a phi again. A value that
+/// crosses a barrier is better computed afresh, since the driver forgets its stride there.
+fn extend_once(function: &mut Function) {
+    if function.instructions().any(Instruction::is_collective) {
+        return;
+    }
+    let mut extensions = HashMap::<Value, Vec<Instruction>>::new();
+    for it in function.instructions().filter(|it| it.op == Op::Convert(Conversion::SignExtend)) {
+        if it.result.is_some_and(|id| function.type_of(id) == Type::I64) {
+            extensions.entry(it.operands[0]).or_default().push(it.clone());
+        }
+    }
+    let mut replacements = HashMap::new();
+    for index in 0..function.blocks.len() {
+        let mut instructions = Vec::new();
+        for instruction in std::mem::take(&mut function.blocks[index].instructions) {
+            let copies = instruction.result.and_then(|id| extensions.remove(&id.into()));
+            instructions.push(instruction);
+            if let Some(copies) = copies.filter(|it| it.len() > 1) {
+                let wide = function.add_value(Type::I64);
+                replacements.extend(copies.iter().filter_map(|it| Some((it.result?, wide.into()))));
+                instructions.push(Instruction { result: Some(wide), ..copies[0].clone() });
+            }
+        }
+        instructions.sort_by_key(|it| !it.is_phi());
+        function.blocks[index].instructions = instructions;
+    }
+    function.replace_values(&replacements);
 }
 
 /// Of an unsigned result, from those of its operands that are below 2^31.

@@ -301,6 +301,23 @@ pub fn float_atomic() -> Module {
     })
 }
 
+/// Counts in shared memory, and widens one index under a condition and again after it.
+pub fn count_twice() -> Module {
+    kernel(|module, b, out| {
+        let (counter, own) = (shared(module), thread(b));
+        let count = |b: &mut Builder| {
+            let old = b.atomic(AtomicOp::Add, Scope::Device, &[counter, 1u32.into()]);
+            let index = b.convert(Conversion::SignExtend, own, Type::I64);
+            let offset = b.shl(index, 2u64);
+            let place = b.offset(out, offset);
+            b.store(place, old);
+        };
+        let is_first = b.eq(own, 0u32);
+        b.when(is_first, count);
+        count(b);
+    })
+}
+
 /// `out[i] = 2 * input[i]`, on four floats at once.
 pub fn scale() -> Module {
     kernel(|_, b, out| {
@@ -327,6 +344,7 @@ pub fn scale() -> Module {
 pub fn all() -> Vec<Module> {
     vec![
         dead_code(),
+        count_twice(),
         flag(),
         root_and_load(),
         structs(8),

@@ -67,6 +67,7 @@ snapshots! {
     kernel_args: kernel_args(structs(8), IntelCpu);
     generic_access: generic_access(either_memory(), NVIDIA);
     unit_strides: unit_strides(scale(), IntelCpu);
+    unit_strides_extends_once: unit_strides(count_twice(), IntelCpu);
     kernel_args_spilled: kernel_args(structs(4096), IntelCpu);
 }
 
@@ -86,6 +87,18 @@ fn opencl_c() {
 #[test]
 fn opencl_c_without_generic_pointers() {
     insta::assert_snapshot!(code(either_memory(), POCL_3, Route::OpenClC));
+}
+
+#[test]
+fn only_intels_cpu_runtime_gets_calls_for_instructions() {
+    for (kernel, route, name) in [
+        (multiply_add as fn() -> Module, Route::Spirv, "llvm.fma.f32"),
+        (multiply_add, Route::OpenClC, "__builtin_fmaf"),
+        (count_twice, Route::Spirv, "_Z10atomic_addPU3AS3Vjj"),
+    ] {
+        assert!(code(kernel(), IntelCpu, route).contains(name), "{name}");
+        assert!(!code(kernel(), IntelGpu, route).contains(name), "{name}");
+    }
 }
 
 #[test]
