@@ -4,6 +4,7 @@ use super::caller::Caller;
 use super::runtime::is_forked_child;
 use super::{Device, started_runtime};
 use once_cell::sync::OnceCell;
+use std::cell::Cell;
 use std::ffi::{c_int, c_void};
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
@@ -16,12 +17,26 @@ const LIBRARY_PATIENCE: Duration = Duration::from_secs(5);
 
 static HAS_BEGUN: AtomicBool = AtomicBool::new(false);
 static HAS_ABANDONED_WORK: AtomicBool = AtomicBool::new(false);
+static IS_IN_HOST_FUNCTION: AtomicBool = AtomicBool::new(false);
 static STATUS: OnceCell<c_int> = OnceCell::new();
+
+thread_local!(static IS_EXITING_THREAD: Cell<bool> = const { Cell::new(false) });
 
 /// Whether what is loaded must stay: a later static destructor may use it, and a forked child may
 /// not touch it.
 pub fn is_past_unloading() -> bool {
     HAS_BEGUN.load(Relaxed) || is_forked_child()
+}
+
+/// Drivers fail the waits for unfinished work as they shut down. A program that answered the error
+/// would spoil its own exit, so other threads go on waiting.
+pub(super) fn hold_failed_wait() {
+    let leaves_work = HAS_ABANDONED_WORK.load(Relaxed) || IS_IN_HOST_FUNCTION.load(Relaxed);
+    if leaves_work && !IS_EXITING_THREAD.get() {
+        loop {
+            std::thread::park();
+        }
+    }
 }
 
 pub(super) fn watch_status() {
@@ -58,6 +73,8 @@ pub fn drain_at_exit() {
 
 pub(super) extern "C" fn drain() {
     HAS_BEGUN.store(true, Relaxed);
+    IS_EXITING_THREAD.set(true);
+    IS_IN_HOST_FUNCTION.store(super::stream::served_by_this_thread() != 0, Relaxed);
     if let Some(runtime) = started_runtime().filter(|it| !it.is_exiting()) {
         let deadline = Instant::now() + WORK_PATIENCE;
         let count_busy =

@@ -172,7 +172,8 @@ impl Mark {
                     .then_some(())
                     .ok_or(Error::new(ErrorCode::NotSupported, cause));
             }
-            self.fence().wait().clone()?.wait()?;
+            let fence = self.fence().wait().clone()?;
+            fence.wait().inspect_err(|_| super::exit::hold_failed_wait())?;
             self.note_complete();
         }
         Ok(())

@@ -117,7 +117,7 @@ impl hal::Fence for Fence {
     fn wait(&self) -> Result<()> {
         let Some(errand) = &self.for_deputy else { return self.event.wait_in_driver() };
         let outcome = self.wait_by_callback(errand);
-        shutdown::hold_waiter().and(outcome)
+        shutdown::ensure_open().and(outcome)
     }
 
     fn nanoseconds(&self) -> Result<u64> {

@@ -4,7 +4,6 @@
 //! work were done.
 
 use crate::hal::{Error, Result};
-use once_cell::sync::OnceCell;
 use std::sync::atomic::Ordering::{Relaxed, SeqCst};
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::time::{Duration, Instant};
@@ -16,7 +15,6 @@ const CLOSED: usize = 1 << (usize::BITS - 1);
 
 static IS_COUNTING: AtomicBool = AtomicBool::new(false);
 static VISITS: AtomicUsize = AtomicUsize::new(0);
-static EXITING_THREAD: OnceCell<libc::pthread_t> = OnceCell::new();
 
 /// Other drivers do without the cost.
 pub fn count_visits() {
@@ -37,8 +35,6 @@ pub fn visit<T>(call: impl FnOnce() -> T) -> Result<T> {
 
 /// Refuses later calls, and waits for those that have begun.
 pub fn close() {
-    // SAFETY: the call has no precondition.
-    let _ = EXITING_THREAD.set(unsafe { libc::pthread_self() });
     VISITS.fetch_or(CLOSED, SeqCst);
     let deadline = Instant::now() + PATIENCE;
     while VISITS.load(SeqCst) != CLOSED && Instant::now() < deadline {
@@ -46,13 +42,7 @@ pub fn close() {
     }
 }
 
-/// Work that was unfinished at [`close`] never finishes, so a wait for it lasts as long as the
-/// process. The thread that ends the process gets an error instead.
-pub fn hold_waiter() -> Result<()> {
-    let Some(&exiting) = EXITING_THREAD.get() else { return Ok(()) };
-    // SAFETY: the call has no precondition.
-    while exiting != unsafe { libc::pthread_self() } {
-        std::thread::park();
-    }
-    Err(Error::ShutDown)
+/// From [`close`] on, what the driver says of a wait means nothing.
+pub fn ensure_open() -> Result<()> {
+    if VISITS.load(SeqCst) & CLOSED == 0 { Ok(()) } else { Err(Error::ShutDown) }
 }
