@@ -112,7 +112,7 @@ extern "C" fn at_unload() {
             leave_now();
         });
     }
-    crate::hal::opencl::close();
+    crate::hal::close_drivers();
 }
 
 fn leave_now() {

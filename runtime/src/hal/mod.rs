@@ -10,12 +10,14 @@ pub mod level_zero;
 pub mod opencl;
 mod profile;
 mod region;
+mod shutdown;
 #[cfg(test)]
 pub mod simulated;
 
 pub use caps::{Api, Caps, ComputeUnit, Identity, PciAddress};
 pub use profile::{ProfiledQueue, Timer, Times, between_markers};
 pub use region::{Extent, Pattern, Pitched};
+pub use shutdown::close_drivers;
 
 use spirv_passes::{Code, Dispatch};
 use std::any::Any;

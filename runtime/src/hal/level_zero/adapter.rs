@@ -62,6 +62,7 @@ impl hal::Adapter for Adapter {
     }
 
     fn open(&self) -> Result<Arc<dyn hal::Device>> {
+        hal::shutdown::count_visits();
         Ok(Arc::new(Device::open(self.clone())?))
     }
 }

@@ -15,10 +15,10 @@ pub fn api() -> &'static Api {
 /// Calls a function of the loader, and checks its status. It needs an `unsafe` block.
 macro_rules! call {
     ($function:ident($($argument:expr),* $(,)?)) => {
-        $crate::hal::level_zero::calls::check(
-            stringify!($function),
-            ($crate::hal::level_zero::calls::api().$function)($($argument),*),
-        )
+        $crate::hal::shutdown::visit(|| {
+            ($crate::hal::level_zero::calls::api().$function)($($argument),*)
+        })
+        .and_then(|status| $crate::hal::level_zero::calls::check(stringify!($function), status))
     };
 }
 pub(super) use call;

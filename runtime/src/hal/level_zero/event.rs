@@ -11,6 +11,8 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
+/// A thread must soon leave a driver that is [about to shut down](hal::shutdown).
+const LONGEST_WAIT_NANOSECONDS: u64 = 100_000_000;
 const EVENTS_PER_POOL: u32 = 128;
 
 pub fn create_pool(context: Handle, count: u32) -> Result<Object> {
@@ -108,7 +110,7 @@ impl Event {
         }
         let asked = Instant::now();
         // SAFETY: the event is live and visible to the host, and any thread may ask.
-        let (function, status) = unsafe {
+        let (function, status) = hal::shutdown::visit(|| unsafe {
             match nanoseconds {
                 0 => ("zeEventQueryStatus", (api().zeEventQueryStatus)(self.raw())),
                 _ => (
@@ -116,7 +118,7 @@ impl Event {
                     (api().zeEventHostSynchronize)(self.raw(), nanoseconds),
                 ),
             }
-        };
+        })?;
         if status == ZE_RESULT_NOT_READY {
             *self.last_seen_pending.lock() = asked;
             return Ok(false);
@@ -133,7 +135,8 @@ impl hal::Fence for Event {
     }
 
     fn wait(&self) -> Result<()> {
-        while !self.is_signalled_within(self.context.clock.patience_nanoseconds())? {}
+        let slice = self.context.clock.patience_nanoseconds().min(LONGEST_WAIT_NANOSECONDS);
+        while !self.is_signalled_within(slice)? {}
         Ok(())
     }
 

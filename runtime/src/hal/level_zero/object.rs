@@ -1,7 +1,7 @@
 //! Ownership of the driver's objects.
 
 use super::calls::{Handle, call};
-use crate::hal::Result;
+use crate::hal::{Error, Result};
 use parking_lot::Mutex;
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -71,7 +71,7 @@ pub unsafe fn destroy(kind: Kind, handle: Handle) {
             Kind::Kernel => call!(zeKernelDestroy(handle.raw())),
         }
     };
-    if let Err(error) = destroyed {
+    if let Some(error) = destroyed.err().filter(|it| *it != Error::ShutDown) {
         tracing::warn!(%error, "could not destroy a Level Zero object");
     }
 }

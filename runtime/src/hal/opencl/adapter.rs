@@ -52,7 +52,7 @@ impl hal::Adapter for Adapter {
 
     fn open(&self) -> hal::Result<Arc<dyn hal::Device>> {
         if self.is_intel_cpu() {
-            super::shutdown::count_visits();
+            crate::hal::shutdown::count_visits();
         }
         Ok(Arc::new(starting_driver(|| Context::open(self.clone()))?))
     }

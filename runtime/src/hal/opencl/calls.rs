@@ -2,7 +2,7 @@
 //! panics on an error, and its USM wrappers do not resolve.
 #![allow(non_snake_case)]
 
-use super::shutdown::visit;
+use crate::hal::shutdown::visit;
 use crate::hal::{Error, Result};
 use once_cell::sync::Lazy;
 use opencl3::error_codes::*;
@@ -135,7 +135,7 @@ macro_rules! call {
         $crate::hal::opencl::calls::call!($crate::hal::opencl::calls::calls(), $name($($argument),*))
     };
     ($table:expr, $name:ident($($argument:expr),*)) => {
-        $crate::hal::opencl::shutdown::visit(|| ($table.$name)($($argument),*))
+        $crate::hal::shutdown::visit(|| ($table.$name)($($argument),*))
             .and_then(|status| $crate::hal::opencl::calls::check(stringify!($name), status))
     };
 }
@@ -148,7 +148,7 @@ macro_rules! create {
     ($table:expr, $name:ident($($argument:expr),*)) => {{
         let mut status = 0;
         let created =
-            $crate::hal::opencl::shutdown::visit(|| ($table.$name)($($argument,)* &mut status));
+            $crate::hal::shutdown::visit(|| ($table.$name)($($argument,)* &mut status));
         $crate::hal::opencl::calls::check(stringify!($name), status).and(created)
     }};
 }

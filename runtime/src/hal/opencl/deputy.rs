@@ -3,7 +3,7 @@
 //! That driver leaves one core to the thread that waits, and runs kernels on it. A program's thread
 //! would lend its stack, and be kept for work beyond its own, so this one goes in its place.
 //!
-//! Nothing can call it back, and it must be out before the driver [shuts down](super::shutdown). So
+//! Nothing can call it back, and it must be out before the driver [shuts down](crate::hal::shutdown). So
 //! it takes no event that may lie behind a closed gate, whose host function may never return.
 
 use super::event::Event;

@@ -4,7 +4,7 @@ use super::calls::{Handle, Owned, call, calls, check, create};
 use super::clock::Stamp;
 use super::deputy::{self, Age, Errand};
 use super::device::Context;
-use super::shutdown;
+use crate::hal::shutdown;
 use crate::hal::{self, Error, Result};
 use crossbeam::channel::{Sender, bounded};
 use opencl3::event::{CL_COMPLETE, CL_EVENT_COMMAND_EXECUTION_STATUS, CL_PROFILING_COMMAND_END};

@@ -6,7 +6,7 @@ use super::calls::{Handle, UsmCalls, calls, create, enqueue};
 use super::clock::Slots;
 use super::device::Context;
 use super::kernel::Entry;
-use super::shutdown::visit;
+use crate::hal::shutdown::visit;
 use crate::hal::{Address, Block, Error, Extent, MemoryKind, Pattern, Pitched, Result};
 use opencl3::memory::{CL_MEM_READ_WRITE, CL_MEM_SVM_FINE_GRAIN_BUFFER};
 use parking_lot::{Mutex, RwLock};

@@ -12,10 +12,8 @@ mod kernel;
 mod memory;
 mod profile;
 mod queue;
-mod shutdown;
 #[cfg(test)]
 mod tests;
 mod utilities;
 
 pub use adapter::discover;
-pub use shutdown::close;

@@ -1,9 +1,10 @@
-//! Keeps other threads out of Intel's CPU runtime while it shuts down.
+//! Keeps other threads out of a driver while it shuts down.
 //!
-//! Its library destructor frees what a call in progress still uses, and ends every wait as if the
-//! work were done.
+//! The library destructors of Intel's CPU runtime and of Level Zero's loader free what a call in
+//! progress still uses. The first also ends every wait as if the work were done.
 
-use crate::hal::{Error, Result};
+use super::{Error, Result};
+use std::cell::Cell;
 use std::sync::atomic::Ordering::{Relaxed, SeqCst};
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::time::{Duration, Instant};
@@ -16,6 +17,8 @@ const CLOSED: usize = 1 << (usize::BITS - 1);
 static IS_COUNTING: AtomicBool = AtomicBool::new(false);
 static VISITS: AtomicUsize = AtomicUsize::new(0);
 
+thread_local!(static HAS_CLOSED: Cell<bool> = const { Cell::new(false) });
+
 /// Other drivers do without the cost.
 pub fn count_visits() {
     IS_COUNTING.store(true, Relaxed);
@@ -26,15 +29,16 @@ pub fn count_visits() {
 pub fn visit<T>(call: impl FnOnce() -> T) -> Result<T> {
     let is_counted = IS_COUNTING.load(Relaxed);
     let is_closed = is_counted && VISITS.fetch_add(1, SeqCst) & CLOSED != 0;
-    let outcome = if is_closed { Err(Error::ShutDown) } else { Ok(call()) };
+    let outcome = if is_closed && !HAS_CLOSED.get() { Err(Error::ShutDown) } else { Ok(call()) };
     if is_counted {
         VISITS.fetch_sub(1, SeqCst);
     }
     outcome
 }
 
-/// Refuses later calls, and waits for those that have begun.
-pub fn close() {
+/// Refuses the later calls of other threads, and waits for those that have begun.
+pub fn close_drivers() {
+    HAS_CLOSED.set(true);
     VISITS.fetch_or(CLOSED, SeqCst);
     let deadline = Instant::now() + PATIENCE;
     while VISITS.load(SeqCst) != CLOSED && Instant::now() < deadline {
@@ -42,7 +46,7 @@ pub fn close() {
     }
 }
 
-/// From [`close`] on, what the driver says of a wait means nothing.
+/// From [`close_drivers`] on, what the driver says of a wait means nothing.
 pub fn ensure_open() -> Result<()> {
     if VISITS.load(SeqCst) & CLOSED == 0 { Ok(()) } else { Err(Error::ShutDown) }
 }
