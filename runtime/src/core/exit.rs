@@ -12,7 +12,7 @@ use std::time::{Duration, Instant};
 
 /// A program may leave a kernel or host function that never ends, and must still exit.
 const WORK_PATIENCE: Duration = Duration::from_secs(10);
-/// For the destructors of the remaining libraries, after such a program.
+/// For libraries' destructors that may be stuck.
 const LIBRARY_PATIENCE: Duration = Duration::from_secs(5);
 
 static HAS_BEGUN: AtomicBool = AtomicBool::new(false);
@@ -39,15 +39,28 @@ pub(super) fn hold_failed_wait() {
     }
 }
 
-pub(super) fn watch_status() {
-    extern "C" fn note(status: c_int, _: *mut c_void) {
+/// Runs `load`, and puts a handler on each side of the static destructors that it registers. In a
+/// forked child those may wait for a lock that one of the parent's threads held, as TBB's does.
+pub(super) fn loading_drivers<T>(load: impl FnOnce() -> T) -> T {
+    static ARE_DESTROYED: AtomicBool = AtomicBool::new(false);
+    extern "C" fn before_destructors(status: c_int, _: *mut c_void) {
         let _ = STATUS.set(status);
+        if is_forked_child() {
+            leave_later_unless(|| ARE_DESTROYED.load(Relaxed));
+        }
+    }
+    extern "C" fn after_destructors(_: c_int, _: *mut c_void) {
+        ARE_DESTROYED.store(true, Relaxed);
     }
     unsafe extern "C" {
         fn on_exit(handler: extern "C" fn(c_int, *mut c_void), argument: *mut c_void) -> c_int;
     }
-    // SAFETY: the handler only stores a value, and this library is never unloaded.
-    unsafe { on_exit(note, std::ptr::null_mut()) };
+    // SAFETY: neither handler reads its argument, and this library is never unloaded.
+    let add = |handler| unsafe { on_exit(handler, std::ptr::null_mut()) };
+    add(after_destructors);
+    let loaded = load();
+    add(before_destructors);
+    loaded
 }
 
 /// Makes `exit` finish pending work while the drivers can still do it.
@@ -107,12 +120,20 @@ extern "C" fn at_unload() {
         return leave_now();
     }
     if HAS_ABANDONED_WORK.load(Relaxed) {
-        let _ = std::thread::Builder::new().name("rosehip-exit".into()).spawn(|| {
-            std::thread::sleep(LIBRARY_PATIENCE);
-            leave_now();
-        });
+        leave_later_unless(|| false);
     }
     crate::hal::close_drivers();
+}
+
+fn leave_later_unless(is_unstuck: fn() -> bool) {
+    // With a size of its own, it needs no lock on the environment.
+    let thread = std::thread::Builder::new().name("rosehip-exit".into()).stack_size(1 << 20);
+    let _ = thread.spawn(move || {
+        std::thread::sleep(LIBRARY_PATIENCE);
+        if !is_unstuck() {
+            leave_now();
+        }
+    });
 }
 
 fn leave_now() {

@@ -56,10 +56,9 @@ fn start() -> Result<&'static Runtime> {
         IS_FORKED_CHILD.store(true, Relaxed);
     }
     let settings = Settings::read(|name| std::env::var_os(name))?;
-    let adapters = discovery::discover(&settings)?;
+    let adapters = exit::loading_drivers(|| discovery::discover(&settings))?;
     // SAFETY: the handler only stores a value, and this library is never unloaded.
     unsafe { libc::pthread_atfork(None, None, Some(note_fork)) };
-    exit::watch_status();
     exit::drain_at_exit();
     Runtime::new(settings, adapters)
 }
