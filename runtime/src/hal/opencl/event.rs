@@ -154,9 +154,8 @@ impl hal::Gate for Gate {
     /// Never with a failure: that aborts PoCL 3.1, and makes PoCL 7.1 drop the work behind it.
     fn open(self: Box<Self>) {
         // SAFETY: this is a user event, and its status is set once.
-        if let Err(error) =
-            unsafe { call!(clSetUserEventStatus(*self.event.handle(), CL_COMPLETE)) }
-        {
+        let opened = unsafe { call!(clSetUserEventStatus(*self.event.handle(), CL_COMPLETE)) };
+        if let Err(error) = opened {
             tracing::error!("a stream could not be released: {error}");
         }
     }
