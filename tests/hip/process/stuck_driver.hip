@@ -18,7 +18,9 @@ extern "C" void *dlopen(const char *file, int flags) noexcept {
 static unsigned stuck_seconds;
 
 static Ending exit_in_a_child(unsigned seconds) {
-  run_a_kernel();
+  // With no work begun, no thread of the real driver can hold a lock at the fork.
+  int devices;
+  OK(hipGetDeviceCount(&devices));
   Child child([=] {
     stuck_seconds = seconds;
     std::printf("buffered.");
