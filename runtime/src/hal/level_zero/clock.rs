@@ -49,10 +49,11 @@ impl Clock {
         Self { device: adapter.device, counter, origin: Instant::now(), anchor: Mutex::new(None) }
     }
 
-    /// How often a waiting thread should note that a timestamp is still to come.
+    /// How often a waiting thread should note that a timestamp is still to come. It must also soon
+    /// leave a driver that is [about to shut down](crate::hal::shutdown).
     pub fn patience_nanoseconds(&self) -> u64 {
         let period = self.counter.period * 1_000_000_000 / self.counter.ticks_per_second.max(1);
-        (period / 4).clamp(1_000_000, 60_000_000_000) as u64
+        (period / 4).clamp(1_000_000, 100_000_000) as u64
     }
 
     /// `reading` was taken after `earliest`, and less than 7/8 of the counter's period after.

@@ -11,8 +11,6 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
-/// A thread must soon leave a driver that is [about to shut down](hal::shutdown).
-const LONGEST_WAIT_NANOSECONDS: u64 = 100_000_000;
 const EVENTS_PER_POOL: u32 = 128;
 
 pub fn create_pool(context: Handle, count: u32) -> Result<Object> {
@@ -135,8 +133,7 @@ impl hal::Fence for Event {
     }
 
     fn wait(&self) -> Result<()> {
-        let slice = self.context.clock.patience_nanoseconds().min(LONGEST_WAIT_NANOSECONDS);
-        while !self.is_signalled_within(slice)? {}
+        while !self.is_signalled_within(self.context.clock.patience_nanoseconds())? {}
         Ok(())
     }
 
