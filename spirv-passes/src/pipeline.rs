@@ -140,6 +140,7 @@ fn run_passes(
     pass!(half_arithmetic, target);
     pass!(conversions, target);
     pass!(gpu_maths, math, target);
+    pass!(intel_maths, target);
     pass!(compute_config, math, target);
     if target.is_nvidia() {
         pass!(early_loads);

@@ -4,6 +4,7 @@
 //! type and no address space. The emitters infer spaces from where each pointer came from.
 
 mod ambient;
+mod arithmetic;
 mod builder;
 mod edit;
 pub(crate) mod encoding;

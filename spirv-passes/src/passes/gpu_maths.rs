@@ -3,9 +3,7 @@
 //!
 //! The polynomials are minimax fits over the reduced ranges, lowest power first.
 
-use crate::ir::{
-    Builder, Conversion, FloatOp, FloatTest, Function, MathOp, Module, Op, Rewrite, Type, Value,
-};
+use crate::ir::{Builder, Conversion, FloatOp, Function, MathOp, Module, Op, Rewrite, Type, Value};
 use crate::{MathConfig, Target};
 use std::collections::{HashMap, HashSet};
 use std::f32::consts::{FRAC_1_SQRT_2, LN_2, LOG2_E};
@@ -242,43 +240,7 @@ fn long_log2(b: &mut Builder, x: Value) -> (Value, Value) {
     (unless_special(b, normal, high), b.minus(tail, taken))
 }
 
-/// Single-precision arithmetic, each operation rounded on its own.
 impl Builder<'_> {
-    fn plus(&mut self, x: Value, y: impl Into<Value>) -> Value {
-        self.float(FloatOp::Add, x, y.into())
-    }
-
-    fn minus(&mut self, x: impl Into<Value>, y: impl Into<Value>) -> Value {
-        self.float(FloatOp::Sub, x.into(), y.into())
-    }
-
-    fn times(&mut self, x: Value, y: impl Into<Value>) -> Value {
-        self.float(FloatOp::Mul, x, y.into())
-    }
-
-    fn fma(&mut self, x: Value, y: impl Into<Value>, z: impl Into<Value>) -> Value {
-        self.math(MathOp::fma, &[x, y.into(), z.into()])
-    }
-
-    /// x · y - z, rounded once.
-    fn excess(&mut self, x: Value, y: Value, z: Value) -> Value {
-        let negated = self.value(Op::Negate, &[z], Type::F32);
-        self.fma(x, y, negated)
-    }
-
-    fn less(&mut self, x: impl Into<Value>, y: impl Into<Value>) -> Value {
-        self.value(Op::FloatCompare(FloatTest::Lt), &[x.into(), y.into()], Type::Bool)
-    }
-
-    fn equal(&mut self, x: Value, y: impl Into<Value>) -> Value {
-        self.value(Op::FloatCompare(FloatTest::Eq), &[x, y.into()], Type::Bool)
-    }
-
-    fn polynomial(&mut self, x: Value, coefficients: &[f32]) -> Value {
-        let terms = coefficients.iter().rev().map(|it| Value::from(*it));
-        terms.reduce(|sum, term| self.fma(sum, x, term)).expect("a polynomial has a term")
-    }
-
     /// The float whose exponent field is the low byte of `biased`.
     fn power_of_two(&mut self, biased: Value) -> Value {
         let bits = self.shl(biased, FRACTION_BITS);

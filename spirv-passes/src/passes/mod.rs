@@ -20,6 +20,7 @@ pub(crate) mod half_arithmetic;
 pub(crate) mod implicit_lock_step;
 pub(crate) mod inline;
 pub(crate) mod inline_borrowers;
+pub(crate) mod intel_maths;
 pub(crate) mod kernel_args;
 pub(crate) mod memory_blocks;
 pub(crate) mod memory_check;

@@ -283,6 +283,17 @@ pub fn multiply_add() -> Module {
     })
 }
 
+/// Float `erf`, and double `cosh` and `pown`.
+pub fn loose_functions() -> Module {
+    kernel(|_, b, out| {
+        let [single, double, n] = [Type::F32, Type::F64, Type::I32].map(|ty| parameter(b, ty));
+        let (erf, cosh) = (b.math(MathOp::erf, &[single]), b.math(MathOp::cosh, &[double]));
+        let (power, next) = (b.math(MathOp::pown, &[cosh, n]), b.offset(out, 8u64));
+        b.store(out, erf);
+        b.store(next, power);
+    })
+}
+
 /// `x + sqrt(y)`, both from memory.
 pub fn root_and_load() -> Module {
     kernel(|_, b, out| {
@@ -368,6 +379,7 @@ pub fn all() -> Vec<Module> {
         half_fma(),
         table_lookup(),
         half_to_int(),
+        loose_functions(),
         multiply_add(),
         float_atomic(),
         scale(),

@@ -1,0 +1,44 @@
+//! Short forms of floating-point arithmetic, each operation rounded on its own.
+
+use super::{Builder, FloatOp, FloatTest, MathOp, Op, Type, Value};
+
+impl Builder<'_> {
+    pub(crate) fn plus(&mut self, x: Value, y: impl Into<Value>) -> Value {
+        self.float(FloatOp::Add, x, y.into())
+    }
+
+    pub(crate) fn minus(&mut self, x: impl Into<Value>, y: impl Into<Value>) -> Value {
+        self.float(FloatOp::Sub, x.into(), y.into())
+    }
+
+    pub(crate) fn times(&mut self, x: Value, y: impl Into<Value>) -> Value {
+        self.float(FloatOp::Mul, x, y.into())
+    }
+
+    pub(crate) fn fma(&mut self, x: Value, y: impl Into<Value>, z: impl Into<Value>) -> Value {
+        self.math(MathOp::fma, &[x, y.into(), z.into()])
+    }
+
+    /// x · y - z, rounded once.
+    pub(crate) fn excess(&mut self, x: Value, y: Value, z: Value) -> Value {
+        let negated = self.value(Op::Negate, &[z], self.type_of(z));
+        self.fma(x, y, negated)
+    }
+
+    pub(crate) fn less(&mut self, x: impl Into<Value>, y: impl Into<Value>) -> Value {
+        self.value(Op::FloatCompare(FloatTest::Lt), &[x.into(), y.into()], Type::Bool)
+    }
+
+    pub(crate) fn equal(&mut self, x: Value, y: impl Into<Value>) -> Value {
+        self.value(Op::FloatCompare(FloatTest::Eq), &[x, y.into()], Type::Bool)
+    }
+
+    pub(crate) fn polynomial(
+        &mut self,
+        x: Value,
+        coefficients: &[impl Copy + Into<Value>],
+    ) -> Value {
+        let terms = coefficients.iter().rev().map(|it| (*it).into());
+        terms.reduce(|sum, term| self.fma(sum, x, term)).expect("a polynomial has a term")
+    }
+}
