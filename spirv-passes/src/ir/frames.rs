@@ -8,9 +8,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 /// A variable that is kept in the frame during one pause.
 pub(crate) struct Saved {
-    variable: Value,
-    ty: Type,
-    offset: u64,
+    pub variable: Value,
+    pub ty: Type,
+    pub offset: u64,
 }
 
 impl Function {

@@ -20,6 +20,7 @@ mod verify;
 pub(crate) use ambient::Ambient;
 pub use builder::Builder;
 pub(crate) use edit::{Rewrite, reverse_post_order};
+pub(crate) use frames::Saved;
 pub use function::{Block, BlockId, Function, Instruction, Location, Parameter, Terminator};
 pub use intrinsic::{Intrinsic, Shuffle};
 pub use math_op::MathOp;

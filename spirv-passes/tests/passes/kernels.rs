@@ -158,6 +158,21 @@ pub fn barrier_behind_a_flag() -> Module {
     })
 }
 
+/// Loads that many values, and stores one after each of as many barriers.
+pub fn values_across_barriers(count: u64) -> Module {
+    kernel(|_, b, out| {
+        let places: Vec<_> = (0..count).map(|index| b.offset(out, 4 * index)).collect();
+        let values: Vec<_> = places.iter().map(|it| b.load(Type::I32, *it)).collect();
+        let is_clear = b.eq(values[0], 0u32);
+        b.when(is_clear, |b| {
+            for value in values {
+                b.intrinsic(Intrinsic::Barrier, &[]);
+                b.store(out, value);
+            }
+        });
+    })
+}
+
 /// A lock when it always expects 0, and a lock-free update when it expects what it last saw.
 pub fn compare_exchange_loop(is_lock: bool) -> Module {
     kernel(|_, b, out| {
@@ -380,6 +395,7 @@ pub fn all() -> Vec<Module> {
         table_lookup(),
         half_to_int(),
         loose_functions(),
+        values_across_barriers(3),
         multiply_add(),
         float_atomic(),
         scale(),

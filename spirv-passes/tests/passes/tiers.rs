@@ -79,3 +79,17 @@ fn double_precision_is_refused_by_name_where_the_device_lacks_it() {
     let error = lower_with(&object, &target, &mut |_, _| {}).unwrap_err();
     assert!(matches!(error, LowerError::Unsupported(text) if text.contains("double precision")));
 }
+
+#[test]
+fn the_state_machine_grows_in_step_with_its_kernel() {
+    let size = |count| {
+        let object = CodeObject::parse(&bundle(&values_across_barriers(count))).unwrap();
+        let mut size = 0;
+        lower_with(&object, &target(POCL_3, Route::OpenClC), &mut |pass, module| {
+            size = if pass == "serial" { module.instructions().count() } else { size };
+        })
+        .unwrap();
+        size
+    };
+    assert!(size(50) > 0 && size(100) < 2 * size(50), "{} and {}", size(50), size(100));
+}

@@ -6,6 +6,7 @@
 //! and keeps their shared memory and their threads' frames in scratch memory.
 
 mod blocks;
+mod frame;
 mod pauses;
 mod step;
 mod warps;

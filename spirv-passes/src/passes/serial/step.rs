@@ -1,12 +1,13 @@
 //! Turns the kernel into a function that runs one thread from one pause to the next.
 
+use super::frame::{self, Frame, Pause};
 use super::pauses::{Latch, Plan};
 use super::{AT_BARRIER, Column, FINISHED, KIND_BITS, Kind};
-use crate::analysis::liveness::live_into;
 use crate::ir::{
     Ambient, BlockId, Builder, Function, Instruction, Intrinsic, Layout, MathOp, Op, Rewrite,
-    Terminator, Type, Value,
+    Saved, Terminator, Type, Value, ValueId,
 };
+use std::collections::BTreeSet;
 
 /// The step function takes the kernel's arguments, then `ambient`, then the warp's memory, the
 /// lane, its frame, and the ballot of the lanes released with it.
@@ -19,12 +20,6 @@ pub(super) struct Description {
 
 /// In [`Column::Mask`]: no parked lane holds this one back.
 pub(super) const NEVER_HELD: u32 = u32::MAX;
-
-struct Pause {
-    rank: u32,
-    from: BlockId,
-    resume: BlockId,
-}
 
 struct Stepper {
     warp: Value,
@@ -154,29 +149,33 @@ impl Stepper {
             .for_each(|it| it.from = start);
 
         let variables_layout = function.move_variables_to(frame);
-        let live = live_into(function, &self.pauses.iter().map(|it| it.resume).collect::<Vec<_>>());
-        let variables = function.demote(&live.iter().flatten().copied().collect());
-        let (mut largest, mut cases) = (variables_layout, Vec::new());
-        for (pause, live) in self.pauses.iter().zip(live) {
-            let mut layout = variables_layout;
-            let saved = function.place_saved(&live, &variables, &mut layout);
-            largest = Layout {
-                size: largest.size.max(layout.size),
-                align: largest.align.max(layout.align),
+        function[BlockId::ENTRY].terminator = Terminator::Jump(start);
+        let Frame { layout, offsets, stored, loaded } =
+            frame::plan(function, &self.pauses, variables_layout);
+        let variables = function.demote(&offsets.keys().copied().collect());
+        let saved = |b: &Builder, values: &BTreeSet<ValueId>| -> Vec<Saved> {
+            let describe = |id| Saved {
+                variable: variables[id],
+                ty: b.function.type_of(*id),
+                offset: offsets[id],
             };
+            values.iter().map(describe).collect()
+        };
+        let mut cases = Vec::new();
+        for (index, pause) in self.pauses.iter().enumerate() {
             let mut b = Builder::new(function, pause.from);
-            b.save_all(frame, &saved);
+            b.save_all(frame, &saved(&b, &stored[index]));
             b.terminate(Terminator::Return(None));
             b.block = b.function.add_block();
             cases.push((pause.rank.into(), b.block));
-            b.restore_all(frame, &saved);
+            b.restore_all(frame, &saved(&b, &loaded[index]));
             b.terminate(Terminator::Jump(pause.resume));
         }
         let mut b = Builder::new(function, BlockId::ENTRY);
         let state = Column::State.load(&mut b, self.warp, self.lane);
         let selector = b.lshr(state, KIND_BITS.count_ones());
         b.terminate(Terminator::Switch { selector, cases, default: start });
-        largest
+        layout
     }
 }
 
