@@ -243,8 +243,10 @@ impl hal::Queue for Queue {
             (None, Last::Launch(Some(event))) if !timed => (event, true),
             _ => (self.marker()?, false),
         };
-        // OpenCL requires this before another queue waits for the event.
-        self.flush()?;
+        // OpenCL requires this before another queue waits for the event. A launch has had it.
+        if !is_launch {
+            self.flush()?;
+        }
         let errand = || Errand::new(is_launch.then(|| Arc::downgrade(&self.raw)));
         let for_deputy = self.context.adapter.is_intel_cpu().then(errand);
         Ok(Arc::new(Fence { event, stamp, for_deputy }))
