@@ -98,11 +98,11 @@ inline const char *configuration() {
 #define SKIP(reason)                                                                               \
   throw suite::Skipped { reason }
 
-// For a case about what the memory checker turns off.
+// For a case that measures what the memory checker changes.
 inline void skip_if_checked() {
   const char *check = std::getenv("ROSEHIP_CHECK");
   if (check && !std::strcmp(check, "memory"))
-    SKIP("under the memory checker, pools keep no memory and graphs are not fused");
+    SKIP("the memory checker takes memory, holds back what is freed, and fuses no graph");
 }
 
 template <class T> T *device_zeros(size_t count) {

@@ -47,6 +47,7 @@ TEST_ALONE(a_lost_device_fails_every_wait_and_hangs_none) {
 }
 
 TEST_ALONE(exhausted_memory_fails_the_allocation_and_nothing_else) {
+  skip_if_checked();
   // Only the driver knows that half is taken.
   set("ZE_TEST_MEMORY_MIB", "1024");
   set("ZE_TEST_TAKEN_MIB", "512");

@@ -283,6 +283,7 @@ TEST(a_stream_runs_past_any_number_of_held_ones) {
 }
 
 TEST_ALONE(one_allocation_takes_nearly_all_free_memory) {
+  skip_if_checked();
   if (std::strcmp(suite::configuration(), "level-zero"))
     SKIP("it would take a real device's memory from other programs");
   setenv("ZE_TEST_MEMORY_MIB", "512", 1);

@@ -83,6 +83,7 @@ TEST(graph_updates_and_launches) {
 }
 
 TEST(stream_ordered_frees_pageable_copies_and_host_functions) {
+  skip_if_checked();
   Stream stream;
   expect_flat(steps / 4, [&](long *total) {
     void *pooled, *plain;
