@@ -7,6 +7,7 @@
 
 #include <hipcub/hipcub.hpp>
 #include <thrust/device_vector.h>
+#include <thrust/merge.h>
 #include <thrust/reduce.h>
 #include <thrust/sort.h>
 
@@ -55,4 +56,18 @@ TEST(thrust_sort) {
   int *keys = upload(values);
   thrust::sort(thrust::device, keys, keys + values.size());
   EXPECT(download(keys, values.size()) == sorted(values));
+}
+
+// Its first kernel writes a whole block's indices, past the end of its scratch memory.
+TEST(thrust_merge) {
+  if (std::getenv("ROSEHIP_CHECK"))
+    SKIP("the memory checker rightly reports rocPRIM's overrun");
+  std::vector<int> values = random_values<int>(66, -500, 500);
+  std::sort(values.begin(), values.begin() + 33);
+  std::sort(values.begin() + 33, values.end());
+  // The scratch memory takes this place, just before the input.
+  int *hole = device_zeros<int>(1), *input = upload(values), *merged = device_zeros<int>(66);
+  OK(hipFree(hole));
+  thrust::merge(thrust::device, input, input + 33, input + 33, input + 66, merged);
+  EXPECT(download(merged, 66) == sorted(values) && download(input, 66) == values);
 }

@@ -2,6 +2,8 @@
 // cuda: no, it holds ROCm's error codes and extensions
 #include "buffer.h"
 
+#include <algorithm>
+
 static const size_t page = 4096;
 
 static hipPointerAttribute_t describe(const void *pointer) {
@@ -81,6 +83,17 @@ TEST(pinned_and_managed_pages_are_aligned) {
     for (unsigned char *start : {one + 0, odd + 0, next + 0})
       EXPECT(reinterpret_cast<uintptr_t>(start) % page == 0);
     EXPECT(odd.contents() == sequence(page + 1));
+  }
+}
+
+TEST(an_allocation_has_whole_pages_to_itself) {
+  for (Kind kind : {Kind::device, Kind::pinned, Kind::managed}) {
+    Buffer first(1, kind), second(8, kind), third(1, kind);
+    std::vector<uintptr_t> starts;
+    for (unsigned char *start : {first + 0, second + 0, third + 0})
+      starts.push_back(reinterpret_cast<uintptr_t>(start));
+    std::sort(starts.begin(), starts.end());
+    EXPECT(starts[1] - starts[0] >= page && starts[2] - starts[1] >= page);
   }
 }
 

@@ -201,7 +201,9 @@ impl Device {
         }
         let has_pages = kind != MemoryKind::Device && bytes >= PAGE_BYTES;
         let alignment = if has_pages { PAGE_BYTES } else { ALIGNMENT };
-        let lease = self.lease(kind, bytes.saturating_add(alignment - ALIGNMENT))?;
+        // ROCm gives whole pages, and AMD's own rocPRIM writes into the rest of one.
+        let padded = bytes.checked_next_multiple_of(PAGE_BYTES).unwrap_or(u64::MAX);
+        let lease = self.lease(kind, padded.saturating_add(alignment - ALIGNMENT))?;
         let address = lease.address.next_multiple_of(alignment);
         let kind = match kind {
             MemoryKind::Device => Kind::Device,

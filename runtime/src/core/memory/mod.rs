@@ -17,5 +17,5 @@ pub use pool::Pool;
 
 /// What HIP promises of every allocation.
 pub const ALIGNMENT: u64 = 256;
-/// Pinned and managed allocations of this size or more start on a multiple of it.
+/// An allocation takes a multiple of this. A pinned or managed one that fills it starts on one.
 pub const PAGE_BYTES: u64 = 4096;
