@@ -18,7 +18,8 @@ pub const LLVM_OPTIONS: &[&CStr] = &[
 ];
 
 /// Not NVPTX's own analysis, to which the generic address space's number means constant memory.
-const ALIAS_ANALYSES: &CStr = c"basic-aa,scoped-noalias-aa,tbaa";
+/// Nor the one by types: nvcc has none, and GPU code, AMD's libraries too, reads one type as another.
+const ALIAS_ANALYSES: &CStr = c"basic-aa,scoped-noalias-aa";
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Effort {
