@@ -115,6 +115,9 @@ fn run_passes(
     if !target.is_nvidia() {
         pass!(implicit_lock_step);
     }
+    if target.is_cpu() {
+        pass!(wrapped_indices);
+    }
     pass!(early_returns, target);
     let tier = tier::choose(module, target);
     match tier {
@@ -134,6 +137,9 @@ fn run_passes(
         pass!(inline_borrowers);
         sites = pass!(memory_check, object, target, program_globals);
         pass!(device_variables, object)?;
+    }
+    if target.is_cpu() {
+        pass!(loose_alignment);
     }
     pass!(flatten, tier == Tier::Subgroups);
     pass!(services, target);

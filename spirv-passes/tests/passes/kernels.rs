@@ -158,6 +158,19 @@ pub fn barrier_behind_a_flag() -> Module {
     })
 }
 
+/// `tile[threadIdx.x - 1]`.
+pub fn left_neighbour() -> Module {
+    kernel(|module, b, out| {
+        let (tile, own) = (shared(module), thread(b));
+        let left = b.sub(own, 1u32);
+        let index = b.resize(left, Type::I64);
+        let bytes = b.mul(index, 4u64);
+        let place = b.offset(tile, bytes);
+        let value = b.load(Type::I32, place);
+        b.store(out, value);
+    })
+}
+
 /// Loads that many values, and stores one after each of as many barriers.
 pub fn values_across_barriers(count: u64) -> Module {
     kernel(|_, b, out| {
@@ -395,6 +408,7 @@ pub fn all() -> Vec<Module> {
         table_lookup(),
         half_to_int(),
         loose_functions(),
+        left_neighbour(),
         values_across_barriers(3),
         multiply_add(),
         float_atomic(),

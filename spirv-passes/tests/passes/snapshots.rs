@@ -45,6 +45,8 @@ snapshots! {
     constant_arguments: constant_arguments(table_lookup(), NVIDIA);
     device_variables: device_variables(variables(), IntelCpu);
     implicit_lock_step: implicit_lock_step(neighbour(4), IntelCpu);
+    wrapped_indices: wrapped_indices(left_neighbour(), IntelCpu);
+    loose_alignment: loose_alignment(scale(), IntelCpu);
     early_returns: early_returns(barrier_after_return(), IntelCpu);
     warp_ptx_converged: warp_ptx(shuffle_in_helper(), NVIDIA);
     warp_reconvergence: warp_reconvergence(divergent_shuffle(), NVIDIA);
