@@ -124,6 +124,11 @@ impl<'a> Addresses<'a> {
 }
 
 impl Access {
+    /// Whether all threads have one address for it, and other lanes may have run `other`.
+    pub fn is_common_and_apart_from(&self, other: &Self) -> bool {
+        self.per_thread.is_empty() && self.block != other.block
+    }
+
     /// Says no to the usual ways of giving each thread its own elements, and yes to the rest.
     pub fn may_cross_lanes(&self, other: &Self) -> bool {
         if self.variable.zip(other.variable).is_some_and(|(a, b)| a != b) {

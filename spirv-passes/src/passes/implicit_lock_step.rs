@@ -5,12 +5,21 @@
 
 use crate::analysis::flow::Graph;
 use crate::analysis::shared_access::{Access, Addresses};
-use crate::analysis::{spaces::Spaces, waits::Waits};
-use crate::ir::{Function, FunctionId, Intrinsic, Module, Rewrite};
+use crate::analysis::{spaces::Spaces, uniformity::Divergence, waits::Waits};
+use crate::ir::{BlockId, Builder, Function, FunctionId, Intrinsic, Module, Rewrite};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// A block's index and an instruction's.
 type Place = (usize, usize);
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Hazard {
+    LoadAfterStore,
+    /// Every reduction has one, so it counts only in code that has the first kind too.
+    StoreAfterLoad,
+    /// One lane reuses an element that the others have just read.
+    CommonStoreAfterLoad,
+}
 
 pub(crate) fn run(module: &mut Module) {
     let (kernel, spaces) = (module.kernel(), Spaces::infer(module));
@@ -27,12 +36,14 @@ pub(crate) fn run(module: &mut Module) {
         .collect();
 
     let mut barriers = BTreeSet::new();
-    separate(kernel, &accesses, &mut barriers, true);
-    // A store after a load is in every reduction, so it counts only in code that is in lock step.
+    separate(kernel, &accesses, &mut barriers, Hazard::LoadAfterStore);
+    let mut before_branches = BTreeSet::new();
     if barriers.is_empty() {
-        return;
+        separate(kernel, &accesses, &mut barriers, Hazard::CommonStoreAfterLoad);
+        before_branches = hoist(module, &spaces, &mut barriers);
+    } else {
+        separate(kernel, &accesses, &mut barriers, Hazard::StoreAfterLoad);
     }
-    separate(kernel, &accesses, &mut barriers, false);
 
     let places = kernel
         .blocks
@@ -40,21 +51,49 @@ pub(crate) fn run(module: &mut Module) {
         .enumerate()
         .flat_map(|(block, it)| (0..it.instructions.len()).map(move |index| (block, index)));
     let mut needs_barrier = places.map(|it| barriers.contains(&it)).collect::<Vec<_>>().into_iter();
+    let add_barrier = |b: &mut Builder| _ = b.intrinsic(Intrinsic::WarpBarrier, &[0u32.into()]);
     module.kernel_mut().rewrite(|b, _| {
         if needs_barrier.next() == Some(true) {
-            b.intrinsic(Intrinsic::WarpBarrier, &[0u32.into()]);
+            add_barrier(b);
         }
         Rewrite::Keep
     });
+    for block in before_branches {
+        add_barrier(&mut Builder::new(module.kernel_mut(), block));
+    }
 }
 
-/// Adds the loads that may follow another lane's store or, without `stores_first`, the reverse.
+/// Takes barriers out of `if (lane == 0)`, where they would cost the kernel its tier. Gives the
+/// blocks that are to end with one instead.
+fn hoist(module: &Module, spaces: &Spaces, barriers: &mut BTreeSet<Place>) -> BTreeSet<BlockId> {
+    if barriers.is_empty() {
+        return BTreeSet::new();
+    }
+    let graph = Graph::of(module.kernel());
+    let divergence = Divergence::of_all_threads(module, spaces);
+    let mut branches = BTreeSet::new();
+    barriers.retain(|&(block, _)| match graph.predecessors[block][..] {
+        [only] if !divergence.is_divergent(only) => {
+            branches.insert(only);
+            false
+        }
+        _ => true,
+    });
+    branches
+}
+
+/// Adds each access that may follow another lane's in this way.
 fn separate(
     kernel: &Function,
     accesses: &BTreeMap<Place, Access>,
     barriers: &mut BTreeSet<Place>,
-    stores_first: bool,
+    hazard: Hazard,
 ) {
+    let stores_first = hazard == Hazard::LoadAfterStore;
+    let is_hazard = |first: &Access, second: &Access| {
+        first.may_cross_lanes(second)
+            && (hazard != Hazard::CommonStoreAfterLoad || second.is_common_and_apart_from(first))
+    };
     let graph = Graph::of(kernel);
     let mut pending_at = vec![BTreeSet::new(); kernel.blocks.len()];
     let mut changed = true;
@@ -65,9 +104,9 @@ fn separate(
                 let (place, access) =
                     ((block.index(), index), accesses.get(&(block.index(), index)));
                 let second = access.filter(|it| it.is_store != stores_first);
-                if second.is_some_and(|it| {
-                    pending.iter().any(|first| accesses[first].may_cross_lanes(it))
-                }) {
+                if second
+                    .is_some_and(|it| pending.iter().any(|first| is_hazard(&accesses[first], it)))
+                {
                     barriers.insert(place);
                 }
                 if instruction.is_collective() || barriers.contains(&place) {

@@ -25,3 +25,25 @@ TEST(a_load_sees_what_another_lane_just_stored) {
     EXPECT(got[thread] == thread / 32 * 128 + 96 + thread % 32);
   EXPECT(got[64] == 255);
 }
+
+// As rocPRIM's block scan passes its prefix on.
+__global__ void reuse_first_element(int *out, int prefix) {
+  __shared__ int sums[64];
+  int thread = threadIdx.x, before = 0;
+  sums[thread] = thread + 1;
+  __syncthreads();
+  if (thread > 0)
+    before = sums[thread - 1];
+  if (thread == 0)
+    sums[0] = prefix;
+  __syncthreads();
+  out[thread] = sums[0] + before;
+}
+
+TEST(one_lane_reuses_an_element_that_its_neighbour_has_read) {
+  int *out = device_zeros<int>(64);
+  reuse_first_element<<<1, 64>>>(out, 1000);
+  std::vector<int> results = download(out, 64);
+  for (int thread = 0; thread < 64; ++thread)
+    EXPECT(results[thread] == 1000 + thread);
+}
