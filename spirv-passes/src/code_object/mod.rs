@@ -158,7 +158,7 @@ impl CodeObject {
     /// One kernel, first, and all that it reaches.
     pub fn slice(&self, kernel: &str) -> Result<Module, String> {
         let index = self.index.get_or_init(|| Index::new(&self.words));
-        read::slice(&self.words, index.as_ref()?, kernel)
+        read::slice(&self.words, index.as_ref()?, kernel, self.record.warp)
     }
 
     /// Identifies the contents, for cache keys.

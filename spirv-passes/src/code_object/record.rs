@@ -1,13 +1,18 @@
 //! What SPIR-V cannot carry. Stored as JSON: a new field needs `#[serde(default)]`.
 
 use crate::MathConfig;
-use crate::ir::Layout;
+use crate::ir::{Layout, Warp};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Record {
     pub kernels: Vec<Kernel>,
     pub variables: Vec<Variable>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub warp: Warp,
+    /// The `gfx` name that the kernels' macros describe.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub architecture: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -29,8 +34,8 @@ pub struct Kernel {
     pub refusal: Option<String>,
 }
 
-fn is_default(math: &MathConfig) -> bool {
-    *math == MathConfig::default()
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
 }
 
 impl Kernel {

@@ -3,6 +3,7 @@
 use super::{
     Ambient, AtomicOp, BlockId, Conversion, FloatOp, Function, Instruction, IntOp, IntTest,
     Intrinsic, Layout, Location, MathOp, Op, Ordering, Scope, Shuffle, Terminator, Type, Value,
+    Warp,
 };
 use crate::{Hidden, ShapeField};
 
@@ -163,7 +164,11 @@ impl<'a> Builder<'a> {
     }
 
     pub fn intrinsic(&mut self, intrinsic: Intrinsic, operands: &[Value]) -> Option<Value> {
-        self.emit(Op::Intrinsic(intrinsic), operands, intrinsic.signature().1)
+        let result = match intrinsic {
+            Intrinsic::Ballot => Some(self.type_of(operands[0])),
+            _ => intrinsic.signature(Warp::Narrow).1,
+        };
+        self.emit(Op::Intrinsic(intrinsic), operands, result)
     }
 
     /// An intrinsic that has a result.

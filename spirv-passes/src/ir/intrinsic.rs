@@ -3,6 +3,7 @@
 //! Their names and signatures are part of the stored format: add to them, never change them.
 
 use super::Type::{self, F32, I8, I16, I32, I64, Ptr};
+use super::Warp;
 
 /// How a shuffle's operand picks the source lane.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -18,7 +19,8 @@ macro_rules! intrinsics {
     (@result $result:ident) => { Some($result) };
     ($($(#[$doc:meta])* $variant:ident = $name:literal ($($argument:ident),*) $(-> $result:ident)?;)*) => {
         /// In warp operations the first operand is a lane mask. The mask 0 stands for the lanes
-        /// that reach the operation together, as in HIP's forms without `_sync`.
+        /// that reach the operation together, as in HIP's forms without `_sync`. Masks and ballots
+        /// have 64 bits where a warp has 64 lanes.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
         pub enum Intrinsic {
             $($(#[$doc])* $variant,)*
@@ -38,8 +40,7 @@ macro_rules! intrinsics {
                 }
             }
 
-            /// The operand types and the result type.
-            pub fn signature(self) -> (&'static [Type], Option<Type>) {
+            fn narrow_signature(self) -> (&'static [Type], Option<Type>) {
                 match self {
                     $(Self::$variant => (&[$($argument),*], intrinsics!(@result $($result)?)),)*
                 }
@@ -54,7 +55,7 @@ intrinsics! {
     BlockIndex = "block_index"(I32) -> I32;
     BlockSize = "block_size"(I32) -> I32;
     GridSize = "grid_size"(I32) -> I32;
-    /// The flattened thread index modulo 32.
+    /// The flattened thread index modulo the warp's lanes.
     Lane = "lane"() -> I32;
 
     /// `__syncthreads`.
@@ -127,6 +128,16 @@ impl Intrinsic {
     pub const FAULT_STACK_OVERFLOW: u32 = 3;
     /// The fault code of a call through a pointer that names no fitting function.
     pub const FAULT_BAD_CALL: u32 = 4;
+
+    /// The operand types and the result type.
+    pub fn signature(self, warp: Warp) -> (Vec<Type>, Option<Type>) {
+        let (operands, result) = self.narrow_signature();
+        let mut operands = operands.to_vec();
+        if self.is_warp_operation() {
+            operands[0] = warp.mask_type();
+        }
+        (operands, if self == Self::Ballot { Some(warp.mask_type()) } else { result })
+    }
 
     /// Whether the result depends on nothing but the operands and the thread.
     pub fn is_pure(self) -> bool {

@@ -16,6 +16,7 @@ mod operation;
 mod print;
 mod value;
 mod verify;
+mod warp;
 
 pub(crate) use ambient::Ambient;
 pub use builder::Builder;
@@ -29,6 +30,7 @@ pub use operation::{
 };
 pub use value::{Element, Layout, Type, Value, ValueId};
 pub use verify::verify;
+pub use warp::Warp;
 
 /// An index into [`Module::functions`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -56,6 +58,7 @@ pub struct Module {
     pub globals: Vec<Global>,
     /// The source files that [`Location`]s refer to.
     pub files: Vec<String>,
+    pub warp: Warp,
 }
 
 impl Module {

@@ -134,7 +134,9 @@ fn is_well_typed(
             let parameters = callee.parameters.iter().map(|it| callee.type_of(it.id));
             !callee.is_kernel && callee.result == result && parameters.eq(operands.iter().copied())
         }),
-        (Op::Intrinsic(intrinsic), ..) if intrinsic.signature() == (operands, result) => {
+        (Op::Intrinsic(intrinsic), ..)
+            if intrinsic.signature(module.warp) == (operands.to_vec(), result) =>
+        {
             match intrinsic {
                 _ if intrinsic.takes_axis() => constant(0).is_some_and(|axis| axis < 3),
                 Intrinsic::Copy | Intrinsic::Move | Intrinsic::Fill => {

@@ -37,7 +37,7 @@ fn lower(b: &mut Builder, instruction: &Instruction) -> Rewrite {
         }
         _ => return Rewrite::Keep,
     };
-    b.volatile_ptx(text, &operands, intrinsic.signature().1).into()
+    b.volatile_ptx(text, &operands, instruction.result.map(|_| Type::I32)).into()
 }
 
 fn explicit_mask(b: &mut Builder, mask: Value) -> Value {

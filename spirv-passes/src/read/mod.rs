@@ -9,18 +9,18 @@ mod index;
 pub(crate) use index::Index;
 
 use crate::ir::encoding::{DYNAMIC_SHARED, VARIABLE_PREFIX};
-use crate::ir::{Function, FunctionId, Global, GlobalId, Module};
+use crate::ir::{Function, FunctionId, Global, GlobalId, Module, Warp};
 use rspirv::spirv::{Op as S, Word};
 use std::collections::HashMap;
 
 type Result<T> = std::result::Result<T, String>;
 
 /// The kernel comes first.
-pub(crate) fn slice(words: &[u32], index: &Index, kernel: &str) -> Result<Module> {
+pub(crate) fn slice(words: &[u32], index: &Index, kernel: &str, warp: Warp) -> Result<Module> {
     let entry = *index.entry_points.get(kernel).ok_or("the kernel has no entry point")?;
     let source = index::Source { words, index };
-    let mut slicer =
-        Slicer { source, module: Module::default(), pending: Vec::new(), numbers: HashMap::new() };
+    let module = Module { warp, ..Module::default() };
+    let mut slicer = Slicer { source, module, pending: Vec::new(), numbers: HashMap::new() };
     slicer.function(entry);
     while let Some((spirv_id, id)) = slicer.pending.pop() {
         slicer.module[id] = body::read(&mut slicer, spirv_id, id == FunctionId(0))?;

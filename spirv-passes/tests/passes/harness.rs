@@ -51,7 +51,7 @@ pub fn record(module: &Module) -> Record {
         ),
         variable("table", Access::Constant, 1..4, vec![]),
     ];
-    Record { kernels, variables }
+    Record { kernels, variables, warp: module.warp, ..Record::default() }
 }
 
 pub fn lower_with(

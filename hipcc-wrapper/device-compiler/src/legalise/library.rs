@@ -63,7 +63,9 @@ impl Function {
         let types: Vec<_> = arguments.iter().map(|it| b.type_of(*it)).collect();
         let first = arguments.first().map(|it| Float::of(b, *it));
         Some(match (self, &types[..]) {
-            (Self::Intrinsic(intrinsic), types) if intrinsic.signature().0 == types => {
+            (Self::Intrinsic(intrinsic), types)
+                if intrinsic.signature(spirv_passes::ir::Warp::Narrow).0 == types =>
+            {
                 call_intrinsic(b, intrinsic, arguments).into_iter().collect()
             }
             (Self::Math(op), types) => {

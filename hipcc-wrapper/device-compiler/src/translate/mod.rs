@@ -71,8 +71,13 @@ pub fn translate<'m>(
     functions.extend(dispatchers.into_iter().map(Ok));
     let Symbols { globals, files, variables, data, .. } = symbols;
     Ok(Program {
-        module: Module { functions: reach::keep_reached(functions), globals, files },
-        record: Record { kernels, variables },
+        module: Module {
+            functions: reach::keep_reached(functions),
+            globals,
+            files,
+            ..Module::default()
+        },
+        record: Record { kernels, variables, ..Record::default() },
         data,
         warnings,
     })
