@@ -75,7 +75,8 @@ fn compile() -> Result<()> {
     if request.verbose {
         // CMake reads the installation and its default architecture from these phrases.
         eprintln!("Found HIP installation: {}, version {HIP_VERSION}", installation.root.display());
-        eprintln!("Device: -triple spirv64 -target-cpu generic (one binary runs on every device)");
+        let name = request.architecture;
+        eprintln!("Device: -triple spirv64 -target-cpu {name} (one binary runs on every device)");
     }
     let scratch = Scratch::create()?;
     let folder = std::env::current_dir().map_err(Error::io("find", "the current folder"))?;

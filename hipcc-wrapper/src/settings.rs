@@ -43,6 +43,8 @@ pub struct Settings {
     /// Started as `clang++`: C++ files are not HIP, and host code is not optimised by default.
     pub poses_as_clang: bool,
     pub keeps_cxx_plain: bool,
+    /// For a command line that names none.
+    pub architectures: Option<OsString>,
     pub compile_flags: Vec<OsString>,
     pub link_flags: Vec<OsString>,
     pub library_path: Vec<PathBuf>,
@@ -60,6 +62,7 @@ impl Settings {
             platform: Platform::from_environment()?,
             poses_as_clang,
             keeps_cxx_plain: poses_as_clang || switch("HIP_COMPILE_CXX_AS_HIP")? == Some(false),
+            architectures: variable("HCC_AMDGPU_TARGET"),
             compile_flags: flags("HIPCC_COMPILE_FLAGS_APPEND")?,
             link_flags: flags("HIPCC_LINK_FLAGS_APPEND")?,
             library_path: variable("LIBRARY_PATH").iter().flat_map(std::env::split_paths).collect(),

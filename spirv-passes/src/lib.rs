@@ -4,6 +4,7 @@
 #![forbid(unsafe_code)]
 
 mod analysis;
+mod architecture;
 pub mod check;
 mod code_object;
 mod emit;
@@ -16,6 +17,7 @@ mod pipeline;
 mod read;
 mod target;
 
+pub use architecture::Architecture;
 pub use code_object::{
     Access, CodeObject, FormatError, Kernel, Record, Relocation, Variable, VariableBlock,
 };

@@ -6,6 +6,14 @@
 #include <cstdint>
 #include <limits>
 
+// `warpSize` is no constant in CUDA. `Lanes` has a bit for each lane.
+#if __AMDGCN_WAVEFRONT_SIZE__ == 64
+using Lanes = unsigned long long;
+#else
+using Lanes = unsigned;
+#endif
+constexpr int warp_lanes = 8 * sizeof(Lanes);
+
 struct Verdict {
   int failed_line;
   int failed_thread;

@@ -15,6 +15,11 @@ struct Rows {
   }
 };
 
+// A set of lanes as a word of a row. Equal halves do not cancel.
+__host__ __device__ inline int folded(unsigned long long lanes) {
+  return int(unsigned(lanes) + 7 * unsigned(lanes >> 32));
+}
+
 // Compares the first threads' words of a row with a function of the thread, and frees the rows.
 inline void expect_row(Rows *rows, int row, int threads, std::function<int(int)> expected,
                        const char *file, int line) {
@@ -34,7 +39,7 @@ inline void expect_row(Rows *rows, int row, int threads, std::function<int(int)>
   expect_row(                                                                                      \
       rows, row, threads,                                                                          \
       [&](int thread) -> int {                                                                     \
-        [[maybe_unused]] int lane = thread % 32;                                                   \
+        [[maybe_unused]] int lane = thread % warp_lanes;                                           \
         return __VA_ARGS__;                                                                        \
       },                                                                                           \
       __FILE__, __LINE__)

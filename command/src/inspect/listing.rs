@@ -18,6 +18,8 @@ struct Unit<'a> {
     origin: &'a str,
     error: Option<&'a String>,
     spirv_bytes: u64,
+    architecture: Option<&'a str>,
+    warp_size: Option<u32>,
     kernels: Vec<Kernel<'a>>,
     variables: Vec<Variable<'a>>,
 }
@@ -57,6 +59,8 @@ impl<'a> Listing<'a> {
                 origin,
                 error: object.as_ref().err(),
                 spirv_bytes: object.as_ref().map_or(0, |it| size_of_val(it.spirv()) as u64),
+                architecture: record.and_then(|it| it.architecture.as_deref()),
+                warp_size: record.map(|it| it.warp.lanes()),
                 kernels: record.map(|it| kernels(it, options)).unwrap_or_default(),
                 variables: record.map(variables).unwrap_or_default(),
             }
@@ -105,7 +109,8 @@ impl Report for Listing<'_> {
 
 impl Display for Listing<'_> {
     fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
-        for Unit { origin, error, spirv_bytes, kernels, variables } in &self.code_objects {
+        for unit in &self.code_objects {
+            let Unit { origin, error, spirv_bytes, kernels, variables, .. } = unit;
             if let Some(error) = error {
                 writeln!(out, "{origin}: {error}")?;
                 continue;
@@ -115,6 +120,9 @@ impl Display for Listing<'_> {
                 counted(variables.len() as u64, "variable"),
             ];
             writeln!(out, "{origin}: {}, {} of SPIR-V", counts.join(", "), size(*spirv_bytes))?;
+            if let (Some(name), Some(lanes)) = (unit.architecture, unit.warp_size) {
+                writeln!(out, "  built for {name} with {lanes} lanes in a warp")?;
+            }
             kernels.iter().try_for_each(|kernel| write!(out, "{kernel}"))?;
             for variable in variables {
                 let kind = if variable.constant { "constant" } else { "variable" };

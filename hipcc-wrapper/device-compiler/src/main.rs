@@ -18,17 +18,17 @@ use std::process::ExitCode;
 fn compile(options: &Options) -> Result<Vec<u8>, Error> {
     let for_llvm: Vec<_> = options.for_llvm.iter().map(|it| it.as_c_str()).collect();
     let context = llvm::Context::new(&[prepare::LLVM_OPTIONS, &for_llvm].concat());
-    let mut module = prepare::link(&context, &options.inputs)?;
+    let (mut module, machine) = prepare::link(&context, &options.inputs)?;
     prepare::stamp_math(&module, options.math);
     if options.product == Product::Prelinked {
         return Ok(module.bitcode());
     }
     let kernels = prepare::describe_kernels(&module)?;
-    prepare::optimise(&mut module, options.effort)?;
+    prepare::optimise(&mut module, options.effort, machine.warp())?;
     if options.product == Product::LlvmText {
         return Ok(module.to_string().into_bytes());
     }
-    let program = translate::translate(&module, kernels)?;
+    let program = translate::translate(&module, kernels, &machine)?;
     for warning in &program.warnings {
         eprintln!("hipcc: warning: {warning}");
     }

@@ -1,5 +1,6 @@
 //! What the command line asks for.
 
+mod architectures;
 mod language;
 mod math;
 mod options;
@@ -10,7 +11,7 @@ pub use language::Language;
 pub use options::{Scope, is_listed};
 pub use response_file::{expand_response_files, expand_with, join_words, split_words};
 
-use spirv_passes::MathConfig;
+use spirv_passes::{Architecture, MathConfig};
 use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::{OsStrExt, OsStringExt};
 use std::path::PathBuf;
@@ -109,10 +110,12 @@ pub struct Request {
     pub items: Vec<Item>,
     pub dependencies: DependencyOptions,
     pub math: MathConfig,
+    pub architecture: Architecture,
     /// The last `-O` option that applies to the device.
     pub device_level: Option<&'static str>,
     pub device_lines: bool,
     pub relocatable: bool,
+    pub is_library: bool,
     pub emits_llvm: bool,
     pub omits_headers: bool,
     pub omits_runtime: bool,

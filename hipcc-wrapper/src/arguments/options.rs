@@ -10,7 +10,7 @@ pub enum Scope {
     Host,
     Device,
     Link,
-    /// It chooses or tunes AMD's hardware or ROCm's files, so it has no meaning here.
+    /// It chooses or tunes AMD's hardware or ROCm's files, so clang does not get it.
     Nowhere,
 }
 
@@ -24,7 +24,7 @@ const TAKE_A_VALUE: &str = "
     -serialize-diagnostics --serialize-diagnostics -mllvm -Xclang -Xpreprocessor -Xassembler
     -Xlinker --for-linker -Xanalyzer -Xarch_* -Xoffload-linker* -Xopenmp-target*
     --offload-arch --amdgpu-target --cuda-gpu-arch --gpu-architecture -arch --default-stream
-    --rocm-path --hip-path";
+    --no-offload-arch --no-cuda-gpu-arch --rocm-path --hip-path";
 
 const NOWHERE: &str = "
     --offload-arch* --no-offload-arch* --amdgpu-target* --cuda-gpu-arch* --no-cuda-gpu-arch*
@@ -35,7 +35,7 @@ const NOWHERE: &str = "
     --hip-link -hip-pch --hip-pch -nogpulib --no-offloadlib -fgpu-sanitize -fno-gpu-sanitize -fuse-cuid=*
     -mcumode -mno-cumode -mwavefrontsize64 -mno-wavefrontsize64 -mxnack -mno-xnack -msram* -mno-sram*
     -mtgsplit -mno-tgsplit -mamdgpu-* -mno-amdgpu-* -mcode-object-* -mprintf-kind=* -mcpu=gfx*
-    -march=gfx*
+    -march=gfx* --rosehip-default-architecture=*
     -foffload-lto* -fno-offload-lto -Xoffload-linker* -Xopenmp-target* -fopenmp-targets=*
     -fhip-emit-relocatable -fno-hip-emit-relocatable -fatomic-* -fno-atomic-*
     -munsafe-fp-atomics -mno-unsafe-fp-atomics --fmad=* -fmad=* --use_fast_math -use_fast_math";

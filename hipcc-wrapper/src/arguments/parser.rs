@@ -1,15 +1,28 @@
 //! Reads the command line into a [`Request`].
 
+use super::architectures::Architectures;
 use super::{Flag, Goal, Item, Language, Passes, Query, Request, Scope, math, options};
 use crate::error::{Result, usage};
 use crate::settings::Settings;
+use spirv_passes::Architecture;
 use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::OsStrExt;
 use std::path::PathBuf;
 
 impl Request {
     pub fn parse(words: Vec<OsString>, settings: &Settings) -> Result<Self> {
-        let mut parser = Parser { request: Self::default(), language: None, settings };
+        // `-Xarch_gfx…` may come before the option that chooses the architecture.
+        let architecture = Self::parse_for(None, words.clone(), settings)?.architecture;
+        Self::parse_for(Some(architecture), words, settings)
+    }
+
+    fn parse_for(
+        chosen: Option<Architecture>,
+        words: Vec<OsString>,
+        settings: &Settings,
+    ) -> Result<Self> {
+        let (request, architectures) = Default::default();
+        let mut parser = Parser { request, language: None, architectures, chosen, settings };
         parser.read(words)?;
         if parser.request.sources().next().is_some() {
             parser.read(settings.compile_flags.clone())?;
@@ -17,7 +30,12 @@ impl Request {
         if parser.request.goal == Goal::Linked && parser.request.passes != Passes::DeviceOnly {
             parser.read(settings.link_flags.clone())?;
         }
-        Ok(parser.request)
+        if let Some(list) = &settings.architectures
+            && parser.architectures.is_empty()
+        {
+            parser.architectures.add(list)?;
+        }
+        Ok(Self { architecture: parser.architectures.chosen(), ..parser.request })
     }
 }
 
@@ -25,6 +43,9 @@ struct Parser<'a> {
     request: Request,
     /// What the last `-x` chose.
     language: Option<Language>,
+    architectures: Architectures,
+    /// What an earlier reading of the same words chose.
+    chosen: Option<Architecture>,
     settings: &'a Settings,
 }
 
@@ -88,7 +109,8 @@ impl Parser<'_> {
             }
             let side = match architecture {
                 "host" | std::env::consts::ARCH => Scope::Host,
-                "device" | "spirv64" => Scope::Device,
+                "device" | "spirv64" | "amdgcn" => Scope::Device,
+                name if self.is_chosen(name) => Scope::Device,
                 _ => Scope::Nowhere,
             };
             return self.option(inner.clone(), rest, side);
@@ -96,9 +118,17 @@ impl Parser<'_> {
         let scope = options::scope(&name, value.as_deref().and_then(OsStr::to_str));
         let flag = Flag { word, value, scope };
         if side != Scope::Nowhere && !self.driver_option(&name, &flag)? {
+            if side != Scope::Host {
+                self.architectures.note(&flag)?;
+            }
             self.tool_option(&name, flag, side);
         }
         Ok(())
+    }
+
+    fn is_chosen(&self, name: &str) -> bool {
+        let both = Architecture::named(name).zip(self.chosen);
+        both.is_some_and(|(named, chosen)| named.has_name_of(chosen))
     }
 
     /// Takes an option that chooses what the driver does, and says whether it was one.
@@ -125,6 +155,7 @@ impl Parser<'_> {
             "--offload-host-device" | "--cuda-compile-host-device" => request.passes = Passes::Both,
             "-fgpu-rdc" | "-fcuda-rdc" => request.relocatable = true,
             "-fno-gpu-rdc" | "-fno-cuda-rdc" => request.relocatable = false,
+            "--rosehip-library" => request.is_library = true,
             "-emit-llvm" => request.emits_llvm = true,
             "-nogpuinc" | "--no-offload-inc" => request.omits_headers = true,
             "-no-hip-rt" => request.omits_runtime = true,
@@ -191,8 +222,6 @@ impl Parser<'_> {
         request.verbose |= name == "-v";
         if flag.is("-print-* --print-* -dumpversion -dumpfullversion -dumpmachine") {
             request.query = Some(Query::ForClang);
-        } else if flag.is("-mwavefrontsize64") {
-            request.warnings.push("-mwavefrontsize64 is ignored: a warp has 32 lanes");
         } else if flag.is("-fopenmp-targets=*") {
             request.warnings.push("-fopenmp-targets is ignored: OpenMP regions run on the host");
         }

@@ -66,7 +66,8 @@ fn each_flag_reaches_the_commands_that_it_concerns() {
         ("--hip-link", [false; 3]),
     ];
     let sides = [("host", [false, true, true]), ("device", [true, false, false])];
-    let sides = sides.into_iter().chain([("gfx942", [false; 3])]);
+    let sides =
+        sides.into_iter().chain([("gfx942", [false; 3]), ("gfx1030", [true, false, false])]);
     let cases = cases.map(|(flag, wanted)| (flag.to_owned(), flag, wanted)).into_iter();
     for (line, flag, wanted) in
         cases.chain(sides.map(|(side, wanted)| (format!("-Xarch_{side} -DA"), "-DA", wanted)))
@@ -74,6 +75,33 @@ fn each_flag_reaches_the_commands_that_it_concerns() {
         let plan = plan(&format!("{line} a.cu"));
         let commands = [&plan.units[0].device[0], host(&plan, 0), plan.last.as_ref().unwrap()];
         assert_eq!(commands.map(|command| has(command, flag)), wanted, "{line}");
+    }
+}
+
+#[test]
+fn the_options_choose_one_architecture_for_both_passes() {
+    let settings = Settings { architectures: Some("gfx908".into()), ..Settings::default() };
+    for (flags, name, lanes) in [
+        ("", "gfx908", 64),
+        ("--offload-arch=native -march=native", "gfx1030", 32),
+        ("--offload-arch=gfx942,gfx90a:xnack-", "gfx90a", 64),
+        ("--offload-arch gfx90a --amdgpu-target=gfx1100", "gfx1100", 32),
+        ("--offload-arch=gfx90a --offload-arch=sm_80", "gfx1030", 32),
+        ("--offload-arch=gfx1100,gfx942 --no-offload-arch=gfx1100", "gfx942", 64),
+        ("-mcpu=gfx1100 --no-offload-arch=all -arch gfx9-generic", "gfx900", 64),
+        ("-Xarch_gfx1100 -mwavefrontsize64 --gpu-architecture=gfx1100", "gfx1100", 64),
+        ("-Xarch_gfx1200 -mwavefrontsize64 --offload-arch=gfx1100,gfx1200", "gfx1100", 32),
+        ("--rosehip-default-architecture=gfx1100/64 --offload-arch=gfx1100", "gfx1100", 64),
+        ("--rosehip-default-architecture=gfx942/64 --offload-arch=native", "gfx942", 64),
+        ("-mwavefrontsize64 -mno-wavefrontsize64 -arch=gfx1100", "gfx1100", 32),
+    ] {
+        let plan = try_plan(words(&format!("-c a.hip {flags}")), &settings).unwrap();
+        let (device, host) = (&plan.units[0].device[0], host(&plan, 0));
+        assert!(has(device, &format!("-Xclang=rosehip-architecture={name}/{lanes}")), "{flags}");
+        let own_macro = format!("-D__{name}__");
+        assert!(has(device, &own_macro) && !has(host, &own_macro), "{flags}");
+        let width = format!("-D__AMDGCN_WAVEFRONT_SIZE__={lanes}");
+        assert!(has(device, &width) && has(host, &width), "{flags}");
     }
 }
 
@@ -176,6 +204,7 @@ fn a_wrong_command_line_is_refused_with_the_cause() {
         ("-c a.o", "no source files"),
         ("a.hip -Xarch_host b.hip", "followed by an option"),
         ("a.hip -offload-arch=gfx90a", "two dashes"),
+        ("a.hip --offload-arch=gfx90a,mi250", "`mi250` names no GPU architecture"),
         ("--genco a.c", "not HIP"),
     ] {
         let message = try_plan(words(line), &Settings::default()).unwrap_err().to_string();

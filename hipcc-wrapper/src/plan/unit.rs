@@ -4,6 +4,7 @@ use super::{
     Command, Dependencies, HANDOVER_DESCRIPTOR, Handover, Planner, Prelude, Step, Unit, named_after,
 };
 use crate::arguments::{Flag, Goal, Language, Passes, Scope, escaped_for_make};
+use spirv_passes::Architecture;
 use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
@@ -76,21 +77,29 @@ impl Builder<'_> {
 
     /// What every compilation starts with. The user's flags follow, and so override these.
     fn start(&self) -> Command {
-        let Planner { request, settings, places, flags } = self.planner;
+        let Planner { request, settings, places, .. } = self.planner;
         let mut command = Command::clang();
         if settings.colour {
             command.push("-fcolor-diagnostics");
         }
         for name in [settings.platform.macro_name(), "__ROSEHIP__".into()] {
-            let defined = flags.iter().filter_map(|flag| flag.value_of("-D")?.to_str());
-            if defined.map(|it| it.split('=').next()).all(|it| it != Some(&name)) {
-                command.push(format!("-D{name}"));
-            }
+            self.define(&mut command, &name);
         }
         if !request.omits_headers {
             command.push("-isystem").push(places.installation.include());
         }
         command
+    }
+
+    /// Takes `NAME` or `NAME=value`. The user's own `-D` wins, with no warning.
+    fn define(&self, command: &mut Command, definition: &str) {
+        let name = definition.split('=').next();
+        let mut defined = self.planner.flags.iter().filter_map(|it| it.value_of("-D")?.to_str());
+        if *self.language != Language::PreprocessedHip
+            && defined.all(|it| it.split('=').next() != name)
+        {
+            command.push(format!("-D{definition}"));
+        }
     }
 
     fn host_flags(&self, command: &mut Command) {
@@ -169,6 +178,11 @@ impl Builder<'_> {
         common.extend(["-USPIRV", "-USPIRV64"]);
         // ROCm's clang accepts what this refuses, and AMD's header libraries rely on that.
         common.push("-Wno-missing-template-arg-list-after-template-kw");
+        for name in
+            ["__ROSEHIP_WARP_SIZE__", "__AMDGCN_WAVEFRONT_SIZE__", "__AMDGCN_WAVEFRONT_SIZE"]
+        {
+            self.define(&mut common, &format!("{name}={}", request.architecture.warp.lanes()));
+        }
         common.extend(request.relocatable.then_some("-fgpu-rdc"));
         if *self.language == Language::PreprocessedHip {
             // clang would look for its own bundle in `-x hip-cpp-output`.
@@ -237,7 +251,25 @@ impl Builder<'_> {
         Some(Prelude { commands: [device, host], source: self.source.into(), folder, relative_to })
     }
 
+    fn architecture_flags(&self, command: &mut Command) {
+        let architecture = self.planner.request.architecture;
+        for definition in [
+            format!("__{architecture}__"),
+            format!("__GFX{}__", architecture.major),
+            format!("__amdgcn_processor__=\"{architecture}\""),
+            format!("__amdgcn_target_id__=\"{architecture}\""),
+        ] {
+            self.define(command, &definition);
+        }
+        let stamp = format!("{}={}", Architecture::ATTRIBUTE, architecture.stamp());
+        let library = self.planner.request.is_library.then_some(Architecture::LIBRARY_ATTRIBUTE);
+        for attribute in [stamp.as_str()].into_iter().chain(library) {
+            command.push("-Xclang=-default-function-attr").push(format!("-Xclang={attribute}"));
+        }
+    }
+
     fn device_flags(&self, command: &mut Command) {
+        self.architecture_flags(command);
         let flags = self.planner.flags_for(&[Scope::Everywhere, Scope::Device]);
         command.extend(flags.filter(|flag| self.suits_language(flag)).flat_map(Flag::words));
         command.extend(DEVICE_PASS);
@@ -296,7 +328,9 @@ impl Builder<'_> {
             hash.update(word.as_bytes());
             hash.update(&[0]);
         }
-        hash.update(format!("{} {}", request.math, self.index).as_bytes());
+        hash.update(
+            format!("{} {} {}", request.math, request.architecture.stamp(), self.index).as_bytes(),
+        );
         option.push(format!("{:016x}", hash.digest()));
         option
     }

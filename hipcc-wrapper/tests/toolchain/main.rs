@@ -1,5 +1,6 @@
 //! Builds and runs programs with the staged toolchain, as a user would. Run `make stage` first.
 
+mod architectures;
 mod command_line;
 mod linking;
 mod outputs;

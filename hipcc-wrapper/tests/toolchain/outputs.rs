@@ -52,7 +52,7 @@ fn an_object_is_the_same_each_time_and_a_source_may_come_from_stdin() {
 fn genco_writes_a_module_from_sources_and_objects() {
     let project = Project::new();
     project.run("hipcc -fgpu-rdc -c triple.hip");
-    project.run("hipcc --genco -fgpu-rdc --offload-arch=gfx90a module.hip triple.o");
+    project.run("hipcc --genco -fgpu-rdc --offload-arch=gfx1100 module.hip triple.o");
     project.run("hipcc load_module.c -o program");
     assert_eq!(project.run("program module.hipfb"), "21\n");
     assert_has(&project.error_of("hipcc --genco module.hip"), &["triple"]);

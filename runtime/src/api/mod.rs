@@ -5,6 +5,7 @@
 #[macro_use]
 pub mod boundary;
 
+mod architecture;
 mod array;
 mod array_copy;
 mod context;

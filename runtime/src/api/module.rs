@@ -55,7 +55,7 @@ fn is_readable(address: usize) -> bool {
 }
 
 /// Reads a bundle whose length only its own header tells, and that header may be corrupt.
-pub(super) fn load_from_memory(bundle: usize) -> Result<Arc<Module>> {
+pub(super) fn parse_from_memory(bundle: usize) -> Result<CodeObject> {
     let read = |offset: u64, size: u64| {
         let start = bundle.checked_add(offset as usize)?;
         let pages = start - start % SMALLEST_PAGE..start.checked_add(size as usize)?;
@@ -63,7 +63,18 @@ pub(super) fn load_from_memory(bundle: usize) -> Result<Arc<Module>> {
         // SAFETY: the range is readable, and the caller leaves it alone during the call.
         exists.then(|| unsafe { std::slice::from_raw_parts(start as *const u8, size as usize) })
     };
-    Ok(Module::load(runtime()?, CodeObject::parse_with(read)?))
+    Ok(CodeObject::parse_with(read)?)
+}
+
+fn load(object: CodeObject) -> Result<Arc<Module>> {
+    let runtime = runtime()?;
+    super::architecture::admit(object.record());
+    Ok(Module::load(runtime, object))
+}
+
+pub(super) fn load_from_memory(bundle: usize) -> Result<Arc<Module>> {
+    runtime()?;
+    load(parse_from_memory(bundle)?)
 }
 
 fn load_from_file(path: &Path) -> Result<Arc<Module>> {
@@ -75,7 +86,7 @@ fn load_from_file(path: &Path) -> Result<Arc<Module>> {
             "a code object is a file of at most 2 GiB",
         ));
     }
-    Ok(Module::load(runtime()?, CodeObject::parse(&std::fs::read(path).map_err(unreadable)?)?))
+    load(CodeObject::parse(&std::fs::read(path).map_err(unreadable)?)?)
 }
 
 fn adopt(module: Arc<Module>) -> Result<hipModule_t> {

@@ -20,12 +20,10 @@ fn clamped(value: impl TryInto<c_int>) -> c_int {
 pub fn properties(device: &Device) -> hipDeviceProp_t {
     let caps = device.caps();
     let (identity, unit) = (&caps.identity, caps.compute_unit);
-    let (compute_capability, clock_khz) = match caps.target.driver {
-        Driver::Nvidia { compute_capability } => {
-            (compute_capability as c_int, clamped(caps.clock_khz))
-        }
-        // Programs compare it with CUDA's numbers to learn of shuffles, half and independent threads.
-        _ => (70, NANOSECOND_CLOCK_KHZ),
+    let architecture = super::architecture::to_report();
+    let clock_khz = match caps.target.driver {
+        Driver::Nvidia { .. } => clamped(caps.clock_khz),
+        _ => NANOSECOND_CLOCK_KHZ,
     };
     let (unit_threads, unit_blocks) = match identity.is_gpu {
         true => (clamped(unit.threads), clamped(unit.groups)),
@@ -53,9 +51,9 @@ pub fn properties(device: &Device) -> hipDeviceProp_t {
     hipDeviceProp_t {
         name: c_text(&identity.name),
         uuid: hipUUID { bytes: uuid.map(|byte| byte as c_char) },
-        gcnArchName: c_text("spirv64"),
-        major: compute_capability / 10,
-        minor: compute_capability % 10,
+        gcnArchName: c_text(&architecture.to_string()),
+        major: architecture.major.into(),
+        minor: architecture.minor.into(),
         arch: (arch::hasDynamicParallelism * 2 - 1) & !missing,
         pciDomainID: clamped(pci.domain),
         pciBusID: clamped(pci.bus),
@@ -63,7 +61,7 @@ pub fn properties(device: &Device) -> hipDeviceProp_t {
         clockRate: clock_khz,
         clockInstructionRate: clock_khz,
         multiProcessorCount: clamped(caps.compute_units),
-        warpSize: 32,
+        warpSize: clamped(architecture.warp.lanes()),
         maxThreadsPerBlock: clamped(device.max_block_threads()),
         maxThreadsDim: device.max_block_size().map(clamped),
         maxGridSize: MAX_GRID.map(clamped),

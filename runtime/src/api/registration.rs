@@ -106,6 +106,7 @@ pub unsafe extern "C" fn __hipRegisterFatBinary(wrapper: In<Wrapper>) -> usize {
     drain_at_exit();
     let wrapper = wrapper.get().ok().filter(|it| it.magic == WRAPPER_MAGIC && it.version == 1);
     let bundle = wrapper.map_or(0, |it| it.bundle as usize);
+    super::architecture::register(bundle);
     BINARIES.insert(Arc::new(FatBinary { bundle, module: OnceCell::new() }))
 }
 
@@ -115,6 +116,7 @@ pub extern "C" fn __hipUnregisterFatBinary(handle: usize) {
         return;
     }
     let Some(binary) = BINARIES.remove(handle) else { return };
+    super::architecture::unregister(binary.bundle);
     for symbols in [&KERNELS, &VARIABLES] {
         symbols.write().retain(|_, symbol| !Arc::ptr_eq(&symbol.binary, &binary));
     }

@@ -13,6 +13,9 @@ pub struct Record {
     /// The `gfx` name that the kernels' macros describe.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub architecture: Option<String>,
+    /// Its host code never reads the architecture from the properties, so it does not set them.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub is_library: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

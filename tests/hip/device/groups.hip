@@ -30,9 +30,9 @@ template <unsigned Size, class Parent> __device__ void check_tile(Verdict *verdi
   CHECK(tile.ballot(rank == 2) == 4);
   CHECK(tile.any(thread == 0) == (first == 0));
   CHECK(tile.all(thread != 0) == (first != 0));
-  CHECK(tile.match_any(char(rank / 2)) == 3u << rank / 2 * 2);
+  CHECK(tile.match_any(char(rank / 2)) == 3ull << rank / 2 * 2);
   int same;
-  CHECK(tile.match_all(first, same) == (1ull << Size) - 1 && same);
+  CHECK(tile.match_all(first, same) == ~0ull >> (64 - Size) && same);
   CHECK(cg::reduce(tile, thread, cg::greater<int>()) == first + last);
   CHECK(cg::exclusive_scan(tile, 2) == 2 * rank);
 }
@@ -54,7 +54,7 @@ __global__ void blocks_and_tiles(Verdict *verdict) {
   CHECK(sum_over(block, shared, 1) == int(threads));
   CHECK(sum_over(cg::tiled_partition(block, 8), shared + thread / 8 * 8, thread / 8) ==
         int(thread / 8 * 8));
-  check_tile<32>(verdict, block);
+  check_tile<warp_lanes>(verdict, block);
   check_tile<4>(verdict, cg::tiled_partition<16>(block));
 }
 
@@ -64,23 +64,25 @@ TEST(blocks_and_tiles) {
 }
 
 __global__ void coalesced(Verdict *verdict) {
-  int lane = flat_thread() % 32, rank = lane / 3;
+  int lane = flat_thread() % warp_lanes, rank = lane / 3;
+  constexpr int count = (warp_lanes + 1) / 3;
   if (lane % 3 != 1)
     return;
   cg::coalesced_group group = cg::coalesced_threads();
-  CHECK(group.size() == 11 && int(group.thread_rank()) == rank);
+  CHECK(group.size() == count && int(group.thread_rank()) == rank);
   CHECK(group.shfl(lane, 2) == 7);
   CHECK(group.shfl_up(lane, 2) == (rank >= 2 ? lane - 6 : lane));
-  CHECK(group.shfl_down(lane, 2) == (rank < 9 ? lane + 6 : lane));
-  CHECK(group.ballot(rank % 2) == 0x2aa);
-  CHECK(cg::reduce(group, rank, cg::plus<int>()) == 55);
+  CHECK(group.shfl_down(lane, 2) == (rank + 2 < count ? lane + 6 : lane));
+  CHECK(group.ballot(rank % 2) == (0xaaaaa & ((1u << count) - 1)));
+  CHECK(cg::reduce(group, rank, cg::plus<int>()) == count * (count - 1) / 2);
   CHECK(cg::inclusive_scan(group, 1 << rank, cg::bit_or<int>()) == (2 << rank) - 1);
 
   cg::coalesced_group four = cg::tiled_partition(group, 4);
-  CHECK(four.size() == (rank < 8 ? 4u : 3u) && int(four.meta_group_rank()) == rank / 4);
+  CHECK(four.size() == (rank < count / 4 * 4 ? 4u : count % 4u) &&
+        int(four.meta_group_rank()) == rank / 4);
   CHECK(four.shfl(rank, 0) == rank / 4 * 4);
   cg::coalesced_group side = cg::binary_partition(group, rank < 3);
-  CHECK(side.size() == (rank < 3 ? 3u : 8u) && side.shfl(rank, 0) == (rank < 3 ? 0 : 3));
+  CHECK(side.size() == (rank < 3 ? 3u : count - 3u) && side.shfl(rank, 0) == (rank < 3 ? 0 : 3));
   cg::coalesced_group labelled = cg::labeled_partition(group, char(rank % 3));
   CHECK(int(labelled.thread_rank()) == rank / 3 && labelled.meta_group_size() == 3);
 }

@@ -74,9 +74,26 @@ TEST(headers_in_memory_and_quoted_options) {
       {"#include \"b.h\"\n#define A (B + 10)", "#define B 100", "#define UP 1000"},
       {"sub dir/a.h", "sub dir/b.h", "../up.h"});
   RTC_OK(program.compile({"-DTWICE(x)=(2 * (x))", "-DTEXT=\"it's $(a) \\\"b\\\"\"", "-std=c++17",
-                          "--gpu-architecture=gfx90a", "-Wall"}));
+                          "--gpu-architecture=gfx1030", "-Wall"}));
   EXPECT(program.log().empty());
   EXPECT(run(load(program.code().data()), "k") == 2220 + sizeof("it's $(a) \"b\"") + 2);
+}
+
+TEST_ALONE(the_architecture_follows_the_process_unless_an_option_names_one) {
+  const char *source = "extern \"C\" __global__ void k(int *out) {\n"
+                       "  *out = 1000 * warpSize + __amdgcn_processor__[5]; }";
+  auto seen = [&](Strings options) {
+    Program program(source);
+    RTC_OK(program.compile(options));
+    return run(load(program.code().data()), "k");
+  };
+  // This program has no kernels of its own, so its first module sets the properties.
+  hipDeviceProp_t device;
+  EXPECT(seen({"--offload-arch=gfx90a"}) == 64000 + 'a');
+  OK(hipGetDeviceProperties(&device, 0));
+  EXPECT(device.warpSize == 64 && std::string(device.gcnArchName) == "gfx90a");
+  EXPECT(seen({}) == 64000 + 'a');
+  EXPECT(seen({"--offload-arch=gfx1030"}) == 32000 + '3');
 }
 
 TEST(name_expressions_instantiate_and_name) {

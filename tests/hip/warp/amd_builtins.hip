@@ -28,13 +28,14 @@ enum Row {
   any_control
 };
 
-constexpr int threads = 64, untouched = -1;
+constexpr int threads = 2 * warp_lanes, untouched = -1;
 
 __global__ void record(Rows *rows, int control) {
   Rows &out = *rows;
   int thread = threadIdx.x, lane = __lane_id(), own = 100 + lane;
-  out[counted_below] = __builtin_amdgcn_mbcnt_hi(~0u, __builtin_amdgcn_mbcnt_lo(0x55555555, 7)) -
-                       __mbcnt_hi(~0u, __mbcnt_lo(0, 0));
+  out[counted_below] =
+      __builtin_amdgcn_mbcnt_hi(0x55555555, __builtin_amdgcn_mbcnt_lo(0x55555555, 7)) -
+      __mbcnt_hi(~0u, __mbcnt_lo(~0u, 0)) + lane;
   out[voted] = __builtin_amdgcn_ballot_w32(lane < 3) | __builtin_amdgcn_ballot_w64(lane == 9);
   out[signed_dot] = __builtin_amdgcn_sdot4(0xff020300 + lane, 0x05fe0102, 7, false);
   out[unsigned_dot] = __builtin_amdgcn_udot4(0xff000000 + lane, 0x01000001, -270, true);
@@ -57,7 +58,7 @@ __global__ void record(Rows *rows, int control) {
               __hip_ds_permutef(4 * (lane + 1), __hip_ds_bpermutef(4 * lane, own / 2.f)), 0x041f);
   out[any_control] = __builtin_amdgcn_update_dpp(untouched, own, control, 0xf, 0xf, false);
   if (lane % 4 == 2) {
-    out[executing] = __builtin_amdgcn_read_exec();
+    out[executing] = folded(__builtin_amdgcn_read_exec());
     out[first_active] = __builtin_amdgcn_readfirstlane(own);
     out[pulled_from_idle] = __builtin_amdgcn_ds_bpermute(4 * (lane < 16 ? 6 : 7), own);
   }
@@ -67,11 +68,11 @@ __global__ void record(Rows *rows, int control) {
   __builtin_amdgcn_fence(__ATOMIC_RELEASE, "wavefront");
   __builtin_amdgcn_wave_barrier();
   __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "wavefront");
-  int mirrored = shared[thread ^ 31];
+  int mirrored = shared[thread ^ (warp_lanes - 1)];
   __builtin_amdgcn_s_sleep(1);
   __builtin_amdgcn_s_waitcnt(0);
   __builtin_amdgcn_s_barrier();
-  out[neighbours_store] = mirrored + shared[thread ^ 32] - own;
+  out[neighbours_store] = mirrored + shared[thread ^ warp_lanes] - own;
 }
 
 static Rows *recorded(int control) {
@@ -91,25 +92,27 @@ TEST(the_wavefront_is_the_warp) {
 TEST(mbcnt_counts_the_lanes_below) { GIVES(counted_below, 7 + (lane + 1) / 2); }
 TEST(ballots_and_the_execution_mask) {
   GIVES(voted, 0x207);
-  GIVES(executing, lane % 4 == 2 ? 0x44444444 : 0);
+  GIVES(executing, lane % 4 == 2 ? folded(Lanes(0x4444444444444444)) : 0);
 }
 TEST(readlane_stays_in_its_warp) { GIVES(fifth, thread - lane + 5); }
 TEST(readfirstlane_skips_idle_lanes) { GIVES(first_active, lane % 4 == 2 ? 102 : 0); }
-TEST(bpermute_pulls_and_wraps) { GIVES(pulled, 100 + (lane + 3) % 32); }
+TEST(bpermute_pulls_and_wraps) { GIVES(pulled, 100 + (lane + 3) % warp_lanes); }
 TEST(bpermute_reads_zero_from_an_idle_lane) {
   GIVES(pulled_from_idle, lane % 4 == 2 && lane < 16 ? 106 : 0);
 }
-TEST(permute_pushes_and_wraps) { GIVES(pushed, 100 + (lane + 29) % 32); }
-TEST(permute_keeps_the_highest_sender) { GIVES(collided, lane < 8 ? 103 + 4 * lane : 0); }
+TEST(permute_pushes_and_wraps) { GIVES(pushed, 100 + (lane + warp_lanes - 3) % warp_lanes); }
+TEST(permute_keeps_the_highest_sender) {
+  GIVES(collided, lane < warp_lanes / 4 ? 103 + 4 * lane : 0);
+}
 TEST(swizzles_by_bit_masks) { GIVES(swizzled_bits, 100 + lane / 4 * 4 + 1); }
 TEST(swizzles_within_quads) { GIVES(swizzled_quads, 100 + lane / 4 * 4 + (lane + 1) % 4); }
 TEST(swizzles_rotate_and_reverse_bits) {
-  GIVES(swizzled_round, 100 + (lane + 1) % 32);
-  GIVES(swizzled_fourier,
-        100 + lane % 2 * 16 + lane / 2 % 2 * 8 + (lane & 4) + lane / 8 % 2 * 2 + lane / 16);
+  GIVES(swizzled_round, 100 + (lane & 32) + (lane + 1) % 32);
+  GIVES(swizzled_fourier, 100 + lane % 2 * 16 + lane / 2 % 2 * 8 + (lane & 4) + lane / 8 % 2 * 2 +
+                              lane / 16 % 2 + (lane & 32));
 }
 TEST(moves_of_floats_and_64_bits_keep_every_bit) {
-  GIVES(as_floats, 100 + ((lane ^ 1) + 31) % 32);
+  GIVES(as_floats, 100 + ((lane ^ 1) + warp_lanes - 1) % warp_lanes);
   GIVES(wide_moved, 100 + (lane ^ 1));
 }
 TEST(dpp_permutes_quads) {
@@ -122,23 +125,24 @@ TEST(dpp_shifts_and_rotates_rows) {
   MOVES(0x121, lane % 16 ? 99 + lane : 115 + lane);
 }
 TEST(dpp_shifts_and_rotates_the_wavefront) {
-  MOVES(0x130, lane < 31 ? 101 + lane : untouched);
-  MOVES(0x134, 100 + (lane + 1) % 32);
+  MOVES(0x130, lane < warp_lanes - 1 ? 101 + lane : untouched);
+  MOVES(0x134, 100 + (lane + 1) % warp_lanes);
   MOVES(0x138, lane > 0 ? 99 + lane : untouched);
-  MOVES(0x13c, 100 + (lane + 31) % 32);
+  MOVES(0x13c, 100 + (lane + warp_lanes - 1) % warp_lanes);
 }
 TEST(dpp_mirrors_and_broadcasts) {
   MOVES(0x140, 100 + lane / 16 * 16 + 15 - lane % 16);
   MOVES(0x141, 100 + lane / 8 * 8 + 7 - lane % 8);
-  MOVES(0x142, lane >= 16 ? 115 : untouched);
-  MOVES(0x153, lane >= 16 ? 119 : 103);
+  MOVES(0x142, lane >= 16 ? 99 + lane / 16 * 16 : untouched);
+  MOVES(0x143, lane >= 32 ? 131 : untouched);
+  MOVES(0x153, 103 + lane / 16 * 16);
   MOVES(0x165, 100 + (lane ^ 5));
 }
 TEST(dpp_writes_only_the_chosen_rows_and_banks) {
-  GIVES(masked_banks, lane >= 16 && lane / 4 % 2 == 0 ? 147 - lane : untouched);
+  GIVES(masked_banks, lane / 16 == 1 && lane / 4 % 2 == 0 ? 147 - lane : untouched);
 }
 TEST(dpp_fills_with_zero_on_request) { GIVES(zero_filled, lane % 16 >= 3 ? 97 + lane : 0); }
-TEST(barriers_order_shared_memory) { GIVES(neighbours_store, 131 - lane); }
+TEST(barriers_order_shared_memory) { GIVES(neighbours_store, 99 + warp_lanes - lane); }
 TEST(dot_products_take_four_bytes) {
   GIVES(signed_dot, 2 * lane + 1);
   GIVES(unsigned_dot, std::min(lane - 15, -1));

@@ -1,7 +1,7 @@
 //! Functions that have no body: Rosehip's own, and the C library's that `__builtin_` calls leave.
 
 use super::{Float, Int, Sign};
-use spirv_passes::ir::{Builder, Intrinsic, MathOp, Op, Type, Value};
+use spirv_passes::ir::{Builder, Intrinsic, MathOp, Op, Type, Value, Warp};
 
 #[derive(Clone, Copy)]
 pub enum Function {
@@ -58,14 +58,12 @@ impl Function {
     }
 
     /// Gives the result's parts, or `None` when the arguments are not the function's.
-    pub fn call(self, b: &mut Builder, arguments: &[Value]) -> Option<Vec<Value>> {
+    pub fn call(self, b: &mut Builder, arguments: &[Value], warp: Warp) -> Option<Vec<Value>> {
         use Type::{F32, F64, I32, I64, Ptr};
         let types: Vec<_> = arguments.iter().map(|it| b.type_of(*it)).collect();
         let first = arguments.first().map(|it| Float::of(b, *it));
         Some(match (self, &types[..]) {
-            (Self::Intrinsic(intrinsic), types)
-                if intrinsic.signature(spirv_passes::ir::Warp::Narrow).0 == types =>
-            {
+            (Self::Intrinsic(intrinsic), types) if intrinsic.signature(warp).0 == types => {
                 call_intrinsic(b, intrinsic, arguments).into_iter().collect()
             }
             (Self::Math(op), types) => {
@@ -113,7 +111,7 @@ impl Function {
     }
 }
 
-fn call_intrinsic(b: &mut Builder, intrinsic: Intrinsic, arguments: &[Value]) -> Option<Value> {
+pub fn call_intrinsic(b: &mut Builder, intrinsic: Intrinsic, arguments: &[Value]) -> Option<Value> {
     if !intrinsic.takes_axis() || matches!(arguments[0].bits(), Some(..3)) {
         return b.intrinsic(intrinsic, arguments);
     }

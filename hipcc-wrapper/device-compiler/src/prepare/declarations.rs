@@ -2,21 +2,21 @@
 
 use crate::legalise::library;
 use crate::llvm::{Attribute, Module, Position, Value};
-use spirv_passes::ir::Intrinsic;
+use spirv_passes::ir::{Intrinsic, Warp};
 use std::ops::Range;
 
-pub fn describe(module: &Module<'_>) {
+pub fn describe(module: &Module<'_>, warp: Warp) {
     for function in module.functions().filter(|it| it.is_declaration()) {
         let name = function.name();
         if let Some(intrinsic) = Intrinsic::from_name(&name) {
-            describe_intrinsic(function, intrinsic);
+            describe_intrinsic(function, intrinsic, warp);
         } else if library::is_pure(&name) {
             make_pure(function);
         }
     }
 }
 
-fn describe_intrinsic(function: Value<'_>, intrinsic: Intrinsic) {
+fn describe_intrinsic(function: Value<'_>, intrinsic: Intrinsic, warp: Warp) {
     if intrinsic.is_pure() {
         make_pure(function);
     } else if intrinsic.is_collective() {
@@ -28,7 +28,7 @@ fn describe_intrinsic(function: Value<'_>, intrinsic: Intrinsic) {
         add(function, &["noreturn", "cold"]);
     }
     let result = function.content_type().result();
-    if let Some(range) = range(intrinsic)
+    if let Some(range) = range(intrinsic, warp)
         && result.is_integer()
         && result.integer_bits() == 32
     {
@@ -36,7 +36,7 @@ fn describe_intrinsic(function: Value<'_>, intrinsic: Intrinsic) {
     }
 }
 
-fn range(intrinsic: Intrinsic) -> Option<Range<u64>> {
+fn range(intrinsic: Intrinsic, warp: Warp) -> Option<Range<u64>> {
     const MAX_THREADS: u64 = 1024;
     const MAX_BLOCKS: u64 = i32::MAX as u64;
     match intrinsic {
@@ -44,7 +44,7 @@ fn range(intrinsic: Intrinsic) -> Option<Range<u64>> {
         Intrinsic::BlockSize => Some(1..MAX_THREADS + 1),
         Intrinsic::BlockIndex => Some(0..MAX_BLOCKS),
         Intrinsic::GridSize => Some(1..MAX_BLOCKS + 1),
-        Intrinsic::Lane => Some(0..32),
+        Intrinsic::Lane => Some(0..warp.lanes().into()),
         _ => None,
     }
 }

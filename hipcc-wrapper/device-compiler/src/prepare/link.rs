@@ -1,19 +1,24 @@
 //! Joins the inputs, and hides all that the host cannot name.
 
+use super::Machine;
 use crate::error::{Error, demangle};
 use crate::llvm::{Context, Module};
 use std::path::{Path, PathBuf};
 
-pub fn link<'c>(context: &'c Context, inputs: &[PathBuf]) -> Result<Module<'c>, Error> {
+pub fn link<'c>(context: &'c Context, inputs: &[PathBuf]) -> Result<(Module<'c>, Machine), Error> {
     let (first, rest) = inputs.split_first().ok_or(Error::Usage("no input is named".into()))?;
     let mut module = read(context, first)?;
+    let mut machine = Machine::default();
+    machine.admit(&module)?;
     for path in rest {
-        module.link(read(context, path)?).map_err(|message| {
+        let input = read(context, path)?;
+        machine.admit(&input)?;
+        module.link(input).map_err(|message| {
             let pieces: Vec<_> = message.split('\'').map(demangle).collect();
             Error::Link(pieces.join("'"))
         })?;
     }
-    Ok(module)
+    Ok((module, machine))
 }
 
 fn read<'c>(context: &'c Context, path: &Path) -> Result<Module<'c>, Error> {

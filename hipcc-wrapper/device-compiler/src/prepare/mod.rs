@@ -1,5 +1,6 @@
 //! Everything that happens to the code while it is LLVM's.
 
+mod architecture;
 mod declarations;
 mod kernels;
 mod link;
@@ -7,6 +8,7 @@ mod long_double;
 mod passes;
 mod rewrite;
 
+pub use architecture::Machine;
 pub use kernels::{describe_kernels, parameter_layout, stamp_math};
 pub use link::link;
 pub use long_double::LONG_DOUBLE_MARKER;
@@ -15,12 +17,13 @@ pub use rewrite::BARRIER_SCOPE;
 
 use crate::error::Error;
 use crate::llvm::Module;
+use spirv_passes::ir::Warp;
 
-pub fn optimise(module: &mut Module<'_>, effort: Effort) -> Result<(), Error> {
+pub fn optimise(module: &mut Module<'_>, effort: Effort, warp: Warp) -> Result<(), Error> {
     link::internalise(module)?;
     link::merge_dynamic_shared(module);
     passes::drop_unused(module);
-    declarations::describe(module);
+    declarations::describe(module, warp);
     long_double::mark(module);
     rewrite::rewrite(module);
     passes::run(module, effort);

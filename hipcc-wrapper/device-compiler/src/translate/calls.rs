@@ -92,7 +92,7 @@ impl<'m> Body<'_, 'm> {
             return Ok(result_types.into_iter().map(Value::zero).collect());
         };
         let arguments = self.arguments(call)?;
-        match function.call(&mut self.b, &arguments) {
+        match function.call(&mut self.b, &arguments, self.symbols.warp) {
             Some(parts) if parts.iter().map(|it| self.b.type_of(*it)).eq(result_types) => Ok(parts),
             _ => refuse_mismatch(name),
         }

@@ -158,7 +158,7 @@ fn on_integers(b: &mut Builder, name: &str, operands: &[Int], bits: u32) -> Opti
                 "spv.num.workgroups" => Intrinsic::GridSize,
                 _ => return None,
             };
-            let value = library::Function::Intrinsic(intrinsic).call(b, &axis.limbs)?[0];
+            let value = library::call_intrinsic(b, intrinsic, &axis.limbs)?;
             Int::of(b, value).resize(b, bits)
         }
         (_, [left, right]) => return with_sign(b, name, left, right, bits),

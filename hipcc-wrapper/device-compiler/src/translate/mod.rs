@@ -18,6 +18,7 @@ mod types;
 
 use crate::error::{Error, Refusable, Refusal, demangle};
 use crate::llvm;
+use crate::prepare::Machine;
 use spirv_passes::ir::{Function, Module};
 use spirv_passes::{Kernel, Record};
 use std::collections::HashMap;
@@ -35,8 +36,10 @@ pub struct Program {
 pub fn translate<'m>(
     source: &'m llvm::Module<'m>,
     mut kernels: Vec<Kernel>,
+    machine: &Machine,
 ) -> Result<Program, Error> {
-    let mut symbols = Symbols::new(source)?;
+    let (warp, architecture) = (machine.warp(), machine.architecture.map(|it| it.to_string()));
+    let mut symbols = Symbols::new(source, warp)?;
     let definitions = symbols.definitions.clone();
     let translate = |function: llvm::Value<'m>| {
         body::translate(&mut symbols, function).map_err(|Refusal(mut construct)| {
@@ -71,13 +74,8 @@ pub fn translate<'m>(
     functions.extend(dispatchers.into_iter().map(Ok));
     let Symbols { globals, files, variables, data, .. } = symbols;
     Ok(Program {
-        module: Module {
-            functions: reach::keep_reached(functions),
-            globals,
-            files,
-            ..Module::default()
-        },
-        record: Record { kernels, variables, ..Record::default() },
+        module: Module { functions: reach::keep_reached(functions), globals, files, warp },
+        record: Record { kernels, variables, warp, architecture, is_library: machine.is_library() },
         data,
         warnings,
     })

@@ -4,7 +4,7 @@ use super::image::Image;
 use super::types::Signature;
 use crate::error::{Error, Refusal, demangle};
 use crate::llvm;
-use spirv_passes::ir::{FunctionId, Global, GlobalId, Layout, Location};
+use spirv_passes::ir::{FunctionId, Global, GlobalId, Layout, Location, Warp};
 use spirv_passes::{Access, Relocation, Variable};
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::Path;
@@ -19,6 +19,7 @@ pub enum Storage {
 
 pub struct Symbols<'m> {
     pub source: &'m llvm::Module<'m>,
+    pub warp: Warp,
     /// Indexed by [`FunctionId`]. The dispatchers' ids follow.
     pub definitions: Vec<llvm::Value<'m>>,
     function_ids: HashMap<llvm::Value<'m>, FunctionId>,
@@ -36,10 +37,11 @@ pub struct Symbols<'m> {
 }
 
 impl<'m> Symbols<'m> {
-    pub fn new(source: &'m llvm::Module<'m>) -> Result<Self, Error> {
+    pub fn new(source: &'m llvm::Module<'m>, warp: Warp) -> Result<Self, Error> {
         let definitions: Vec<_> = source.functions().filter(|it| !it.is_declaration()).collect();
         let mut symbols = Self {
             source,
+            warp,
             function_ids: definitions.iter().copied().zip((0..).map(FunctionId)).collect(),
             definitions,
             addresses: BTreeMap::new(),

@@ -1,17 +1,9 @@
-// The built-ins of AMD's compiler that its libraries and many programs call without a guard. They
-// act as on a wavefront of 32 lanes.
+// The built-ins of AMD's compiler that its libraries and many programs call without a guard.
 #pragma once
 
 #include <hip/detail/integers.h>
 #include <hip/detail/threads.h>
 #include <hip/detail/warp.h>
-
-#ifndef __AMDGCN_WAVEFRONT_SIZE
-#define __AMDGCN_WAVEFRONT_SIZE 32
-#endif
-#ifndef __AMDGCN_WAVEFRONT_SIZE__
-#define __AMDGCN_WAVEFRONT_SIZE__ 32
-#endif
 
 // Otherwise merely including rocPRIM or hipCUB brings in AMD's assembly.
 #ifndef ROCPRIM_THREAD_LOAD_USE_CACHE_MODIFIERS
@@ -30,12 +22,12 @@
 namespace __rosehip {
 
 template <class _Type> __ROSEHIP_DEVICE _Type __from_lane(_Type __value, int __lane) {
-  return __shuffle<__rosehip_shuffle_index>(__converged, __value, __lane & 31);
+  return __shuffle<__rosehip_shuffle_index>(__converged, __value, __lane & (warpSize - 1));
 }
 
 // The lane that a data-parallel move reads, or a negative number for none. A row is 16 lanes.
 __ROSEHIP_DEVICE int __dpp_source(int __control) {
-  int __lane = int(__rosehip_lane()), __row = __lane & 16, __column = __lane & 15;
+  int __lane = int(__rosehip_lane()), __row = __lane & ~15, __column = __lane & 15;
   int __operand = __control & 15;
   if (__control <= 0xff)
     return (__lane & ~3) | (__control >> 2 * (__lane & 3) & 3);
@@ -53,33 +45,39 @@ __ROSEHIP_DEVICE int __dpp_source(int __control) {
   }
   switch (__control) {
   case 0x130: // wave_shl
-    return __lane < 31 ? __lane + 1 : -1;
+    return __lane < warpSize - 1 ? __lane + 1 : -1;
   case 0x134: // wave_rol
-    return (__lane + 1) & 31;
+    return (__lane + 1) & (warpSize - 1);
   case 0x138: // wave_shr
     return __lane - 1;
   case 0x13c: // wave_ror
-    return (__lane - 1) & 31;
+    return (__lane - 1) & (warpSize - 1);
   case 0x140: // row_mirror
     return __lane ^ 15;
   case 0x141: // row_half_mirror
     return __lane ^ 7;
   case 0x142: // row_bcast:15
     return __row - 1;
-  default: // row_bcast:31, which only writes the rows of a longer wavefront
+  case 0x143: // row_bcast:31
+    return __lane < 32 ? -1 : 31;
+  default:
     return -1;
   }
 }
 
-__ROSEHIP_DEVICE bool __is_active(int __lane) { return ::__ballot(1) >> (__lane & 31) & 1; }
+__ROSEHIP_DEVICE bool __is_active(int __lane) {
+  return ::__ballot(1) >> (__lane & (warpSize - 1)) & 1;
+}
 
 } // namespace __rosehip
 
-__ROSEHIP_DEVICE constexpr unsigned __builtin_amdgcn_wavefrontsize() { return 32; }
+__ROSEHIP_DEVICE constexpr unsigned __builtin_amdgcn_wavefrontsize() { return warpSize; }
 __ROSEHIP_DEVICE unsigned __builtin_amdgcn_mbcnt_lo(unsigned __mask, unsigned __sum) {
-  return __sum + ::__popc(__mask & __rosehip::__lanes_below());
+  return __sum + ::__popc(__mask & unsigned(::__lanemask_lt()));
 }
-__ROSEHIP_DEVICE unsigned __builtin_amdgcn_mbcnt_hi(unsigned, unsigned __sum) { return __sum; }
+__ROSEHIP_DEVICE unsigned __builtin_amdgcn_mbcnt_hi(unsigned __mask, unsigned __sum) {
+  return __sum + ::__popc(__mask & unsigned(::__lanemask_lt() >> 32));
+}
 __ROSEHIP_DEVICE unsigned long __builtin_amdgcn_read_exec() { return ::__ballot(1); }
 __ROSEHIP_DEVICE unsigned __builtin_amdgcn_ballot_w32(bool __vote) {
   return unsigned(::__ballot(__vote));
@@ -101,16 +99,17 @@ __ROSEHIP_DEVICE int __builtin_amdgcn_ds_bpermute(int __address, int __value) {
   return __rosehip::__is_active(__address >> 2) ? __pulled : 0;
 }
 __ROSEHIP_DEVICE int __builtin_amdgcn_ds_permute(int __address, int __value) {
-  unsigned __senders = unsigned(::__ballot(1));
+  auto __senders = __rosehip::__lane_set(::__ballot(1));
 #pragma unroll
-  for (int __bit = 0; __bit < 5; ++__bit) {
-    unsigned __votes = unsigned(::__ballot(__address & 4 << __bit));
+  for (int __bit = 0; 1 << __bit < warpSize; ++__bit) {
+    auto __votes = __rosehip::__lane_set(::__ballot(__address & 4 << __bit));
     __senders &= __rosehip_lane() >> __bit & 1 ? __votes : ~__votes;
   }
-  int __last = __rosehip::__from_lane(__value, 31 - ::__clz(int(__senders)));
+  int __last = __rosehip::__from_lane(__value, __rosehip::__highest_lane(__senders | 1));
   return __senders ? __last : 0;
 }
 
+// It acts on each 32 lanes by themselves.
 __ROSEHIP_DEVICE int __builtin_amdgcn_ds_swizzle(int __value, int __pattern) {
   int __lane = int(__rosehip_lane()), __kept = __pattern & 31, __middle = __pattern >> 5 & 31;
   int __source;
@@ -125,7 +124,7 @@ __ROSEHIP_DEVICE int __builtin_amdgcn_ds_swizzle(int __value, int __pattern) {
   } else {
     __source = ((__lane & __kept) | __middle) ^ __pattern >> 10;
   }
-  return ::__builtin_amdgcn_ds_bpermute(4 * __source, __value);
+  return ::__builtin_amdgcn_ds_bpermute(4 * ((__lane & 32) | (__source & 31)), __value);
 }
 
 template <class _Old, class _Type>
@@ -184,7 +183,9 @@ __ROSEHIP_DEVICE unsigned __builtin_amdgcn_udot4(unsigned __a, unsigned __b, uns
 __ROSEHIP_OPTIONAL unsigned __mbcnt_lo(unsigned __mask, unsigned __sum) {
   return ::__builtin_amdgcn_mbcnt_lo(__mask, __sum);
 }
-__ROSEHIP_OPTIONAL unsigned __mbcnt_hi(unsigned, unsigned __sum) { return __sum; }
+__ROSEHIP_OPTIONAL unsigned __mbcnt_hi(unsigned __mask, unsigned __sum) {
+  return ::__builtin_amdgcn_mbcnt_hi(__mask, __sum);
+}
 
 #define __hip_ds_swizzle(value, pattern) __hip_ds_swizzle_N<(pattern)>((value))
 #define __hip_ds_swizzlef(value, pattern) __hip_ds_swizzlef_N<(pattern)>((value))

@@ -50,19 +50,19 @@ class thread_group {
 public:
   enum class __kind : unsigned { __lanes, __block, __grid };
 
-  __ROSEHIP_MEMBER thread_group(__kind __of, unsigned __lanes = 0)
+  __ROSEHIP_MEMBER thread_group(__kind __of, __rosehip::__lane_set __lanes = 0)
       : __sort(__of), __members(__lanes) {}
 
   __ROSEHIP_MEMBER unsigned size() const {
     return __sort == __kind::__lanes
-               ? ::__popc(__members)
+               ? __rosehip::__count_lanes(__members)
                : __rosehip::__block_threads() *
                      (__sort == __kind::__grid ? __rosehip::__volume(gridDim) : 1);
   }
   __ROSEHIP_MEMBER unsigned num_threads() const { return size(); }
   __ROSEHIP_MEMBER unsigned thread_rank() const {
     if (__sort == __kind::__lanes)
-      return ::__popc(__members & __rosehip::__lanes_below());
+      return __rosehip::__count_lanes(__members & __rosehip::__lanes_below());
     unsigned __block = __sort == __kind::__grid ? __rosehip::__flatten(blockIdx, gridDim) : 0;
     return __block * __rosehip::__block_threads() + __rosehip::__rank_in_block();
   }
@@ -79,7 +79,7 @@ public:
   }
 
   __kind __sort;
-  unsigned __members;
+  __rosehip::__lane_set __members;
 };
 
 class thread_block : public thread_group {

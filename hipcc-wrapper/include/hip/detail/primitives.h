@@ -6,6 +6,21 @@
 #define __ROSEHIP_PURE __device__ __attribute__((const, nothrow))
 #define __ROSEHIP_EFFECT __device__ __attribute__((nothrow))
 
+// hipcc chooses the width from the architecture.
+#ifndef __ROSEHIP_WARP_SIZE__
+#define __ROSEHIP_WARP_SIZE__ 32
+#endif
+
+namespace __rosehip {
+constexpr int __warp_size = __ROSEHIP_WARP_SIZE__;
+// A bit for each lane of a warp.
+#if __ROSEHIP_WARP_SIZE__ == 64
+using __lane_set = __u64;
+#else
+using __lane_set = __u32;
+#endif
+} // namespace __rosehip
+
 extern "C" {
 __ROSEHIP_PURE unsigned __rosehip_thread_index(unsigned __axis);
 __ROSEHIP_PURE unsigned __rosehip_block_index(unsigned __axis);
@@ -16,13 +31,13 @@ __ROSEHIP_PURE unsigned __rosehip_lane();
 __ROSEHIP_EFFECT void __rosehip_barrier();
 __ROSEHIP_EFFECT int __rosehip_barrier_count(int __predicate);
 
-// The mask 0 stands for the lanes that get here together.
-__ROSEHIP_EFFECT unsigned __rosehip_shuffle_index(unsigned __mask, unsigned, int __lane, int);
-__ROSEHIP_EFFECT unsigned __rosehip_shuffle_up(unsigned __mask, unsigned, int __delta, int);
-__ROSEHIP_EFFECT unsigned __rosehip_shuffle_down(unsigned __mask, unsigned, int __delta, int);
-__ROSEHIP_EFFECT unsigned __rosehip_shuffle_xor(unsigned __mask, unsigned, int __lanes, int);
-__ROSEHIP_EFFECT unsigned __rosehip_ballot(unsigned __mask, int __predicate);
-__ROSEHIP_EFFECT void __rosehip_warp_barrier(unsigned __mask);
+// The first operand is a mask. The mask 0 stands for the lanes that get here together.
+__ROSEHIP_EFFECT unsigned __rosehip_shuffle_index(__rosehip::__lane_set, unsigned, int __lane, int);
+__ROSEHIP_EFFECT unsigned __rosehip_shuffle_up(__rosehip::__lane_set, unsigned, int __delta, int);
+__ROSEHIP_EFFECT unsigned __rosehip_shuffle_down(__rosehip::__lane_set, unsigned, int __delta, int);
+__ROSEHIP_EFFECT unsigned __rosehip_shuffle_xor(__rosehip::__lane_set, unsigned, int __lanes, int);
+__ROSEHIP_EFFECT __rosehip::__lane_set __rosehip_ballot(__rosehip::__lane_set, int __predicate);
+__ROSEHIP_EFFECT void __rosehip_warp_barrier(__rosehip::__lane_set);
 
 __ROSEHIP_EFFECT long long __rosehip_clock();
 __ROSEHIP_EFFECT long long __rosehip_wall_clock();

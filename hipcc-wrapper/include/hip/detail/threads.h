@@ -23,7 +23,7 @@ static constexpr __rosehip::__coordinates<__rosehip_thread_index> threadIdx{};
 static constexpr __rosehip::__coordinates<__rosehip_block_index> blockIdx{};
 static constexpr __rosehip::__coordinates<__rosehip_block_size> blockDim{};
 static constexpr __rosehip::__coordinates<__rosehip_grid_size> gridDim{};
-static constexpr int warpSize = 32;
+static constexpr int warpSize = __rosehip::__warp_size;
 
 #define hipThreadIdx_x threadIdx.x
 #define hipThreadIdx_y threadIdx.y

@@ -1,5 +1,5 @@
-// Votes, shuffles, matches and reductions within a warp of 32 lanes. Masks have 64 bits, as in
-// HIP; the upper half names no lane.
+// Votes, shuffles, matches and reductions within a warp. Masks have 64 bits, as in HIP; where a
+// warp has 32 lanes, the upper half names none.
 #pragma once
 
 #include <hip/detail/min_max.h>
@@ -8,7 +8,23 @@
 namespace __rosehip {
 
 // The mask of the forms without `_sync`.
-constexpr __u32 __converged = 0;
+constexpr __lane_set __converged = 0;
+constexpr __lane_set __all_lanes = ~__lane_set();
+
+template <class _Mask> __ROSEHIP_DEVICE __lane_set __named_lanes(_Mask __mask) {
+  static_assert(__warp_size == 32 || sizeof(_Mask) == 8,
+                "a warp has 64 lanes on this architecture, so its mask is a 64-bit integer");
+  return static_cast<__lane_set>(__mask);
+}
+
+__ROSEHIP_DEVICE unsigned __count_lanes(__lane_set __lanes) {
+  return unsigned(__builtin_popcountg(__lanes));
+}
+// These two take a set that is not empty.
+__ROSEHIP_DEVICE int __lowest_lane(__lane_set __lanes) { return __builtin_ctzg(__lanes); }
+__ROSEHIP_DEVICE int __highest_lane(__lane_set __lanes) {
+  return __warp_size - 1 - __builtin_clzg(__lanes);
+}
 
 template <class _Type> struct __words_of {
   static constexpr unsigned __count = (sizeof(_Type) + 3) / 4;
@@ -18,8 +34,9 @@ template <class _Type> struct __words_of {
   }
 };
 
-template <unsigned (*_Shuffle)(unsigned, unsigned, int, int), class _Type>
-__ROSEHIP_DEVICE _Type __shuffle(__u32 __mask, _Type __value, int __lane, int __width = 32) {
+template <unsigned (*_Shuffle)(__lane_set, unsigned, int, int), class _Type>
+__ROSEHIP_DEVICE _Type __shuffle(__lane_set __mask, _Type __value, int __lane,
+                                 int __width = __warp_size) {
   __words_of<_Type> __parts(__value);
   // A debug build keeps the loop, and a pointer as its counter would cost Intel's CPU runtime a
   // tier.
@@ -31,65 +48,72 @@ __ROSEHIP_DEVICE _Type __shuffle(__u32 __mask, _Type __value, int __lane, int __
 }
 
 // A vote for each bit takes the same path in every warp, which CPU drivers run fastest.
-template <class _Type> __ROSEHIP_DEVICE __u32 __match_any(__u32 __mask, _Type __value) {
+template <class _Type> __ROSEHIP_DEVICE __lane_set __match_any(__lane_set __mask, _Type __value) {
   __words_of<_Type> __parts(__value);
-  __u32 __same = __rosehip_ballot(__mask, 1);
+  __lane_set __same = __rosehip_ballot(__mask, 1);
 #pragma nounroll
   for (unsigned __bit = 0; __bit < 8 * sizeof(_Type); ++__bit) {
     bool __set = __parts.__word[__bit / 32] >> __bit % 32 & 1;
-    __u32 __votes = __rosehip_ballot(__mask, __set);
+    __lane_set __votes = __rosehip_ballot(__mask, __set);
     __same &= __set ? __votes : ~__votes;
   }
   return __same;
 }
 
-template <class _Type> __ROSEHIP_DEVICE __u32 __match_all(__u32 __mask, _Type __value, int *__all) {
-  __u32 __members = __rosehip_ballot(__mask, 1), __difference = 0;
+template <class _Type>
+__ROSEHIP_DEVICE __lane_set __match_all(__lane_set __mask, _Type __value, int *__all) {
+  __lane_set __members = __rosehip_ballot(__mask, 1);
+  __u32 __difference = 0;
   __words_of<_Type> __parts(__value);
 #pragma unroll
   for (__u32 __word : __parts.__word)
-    __difference |= __word ^ __rosehip_shuffle_index(__mask, __word, __builtin_ctz(__members), 32);
+    __difference |=
+        __word ^ __rosehip_shuffle_index(__mask, __word, __lowest_lane(__members), __warp_size);
   *__all = __rosehip_ballot(__mask, __difference != 0) == 0;
   return *__all ? __members : 0;
 }
 
-__ROSEHIP_DEVICE __u32 __lanes_below() { return (1u << __rosehip_lane()) - 1; }
+__ROSEHIP_DEVICE __lane_set __this_lane() { return __lane_set(1) << __rosehip_lane(); }
+__ROSEHIP_DEVICE __lane_set __lanes_below() { return __this_lane() - 1; }
 
 // The nearest of `__members` below this lane, or this lane if there is none.
-__ROSEHIP_DEVICE int __member_below(__u32 __members) {
-  __u32 __below = __members & __lanes_below();
-  return __below ? 31 - __builtin_clz(__below) : static_cast<int>(__rosehip_lane());
+__ROSEHIP_DEVICE int __member_below(__lane_set __members) {
+  __lane_set __below = __members & __lanes_below();
+  return __below ? __highest_lane(__below) : static_cast<int>(__rosehip_lane());
 }
 
 // An inclusive scan over any set of lanes: each step doubles how far back a lane looks.
 template <class _Type, class _Combine>
-__ROSEHIP_DEVICE _Type __scan(__u32 __mask, __u32 __members, _Type __value, _Combine __combine) {
-  int __rank = __builtin_popcount(__members & __lanes_below());
+__ROSEHIP_DEVICE _Type __scan(__lane_set __mask, __lane_set __members, _Type __value,
+                              _Combine __combine) {
+  int __rank = int(__count_lanes(__members & __lanes_below()));
   int __source = __member_below(__members);
 #pragma unroll
-  for (int __distance = 1; __distance < 32; __distance *= 2) {
+  for (int __distance = 1; __distance < __warp_size; __distance *= 2) {
     _Type __earlier = __shuffle<__rosehip_shuffle_index>(__mask, __value, __source);
     if (__rank >= __distance)
       __value = __combine(__earlier, __value);
-    if (__distance < 16)
+    if (__distance < __warp_size / 2)
       __source = __shuffle<__rosehip_shuffle_index>(__mask, __source, __source);
   }
   return __value;
 }
 
 template <class _Type, class _Combine>
-__ROSEHIP_DEVICE _Type __reduce(__u32 __mask, _Type __value, _Combine __combine) {
-  __u32 __members = __rosehip_ballot(__mask, 1);
+__ROSEHIP_DEVICE _Type __reduce(__lane_set __mask, _Type __value, _Combine __combine) {
+  __lane_set __members = __rosehip_ballot(__mask, 1);
   _Type __prefix = __rosehip::__scan(__mask, __members, __value, __combine);
-  return __shuffle<__rosehip_shuffle_index>(__mask, __prefix, 31 - __builtin_clz(__members));
+  return __shuffle<__rosehip_shuffle_index>(__mask, __prefix, __highest_lane(__members));
 }
 
 } // namespace __rosehip
 
 __ROSEHIP_DEVICE unsigned __lane_id() { return __rosehip_lane(); }
-__ROSEHIP_DEVICE __UINT64_TYPE__ __lanemask_eq() { return 1u << __rosehip_lane(); }
+__ROSEHIP_DEVICE __UINT64_TYPE__ __lanemask_eq() { return __rosehip::__this_lane(); }
 __ROSEHIP_DEVICE __UINT64_TYPE__ __lanemask_lt() { return __rosehip::__lanes_below(); }
-__ROSEHIP_DEVICE __UINT64_TYPE__ __lanemask_gt() { return ~1u << __rosehip_lane(); }
+__ROSEHIP_DEVICE __UINT64_TYPE__ __lanemask_gt() {
+  return ~__rosehip::__lane_set(1) << __rosehip_lane();
+}
 
 __ROSEHIP_DEVICE unsigned long long __ballot(int __predicate) {
   return __rosehip_ballot(__rosehip::__converged, __predicate != 0);
@@ -100,7 +124,8 @@ __ROSEHIP_DEVICE int __all(int __predicate) { return ::__ballot(!__predicate) ==
 __ROSEHIP_OPTIONAL unsigned long long __activemask() { return ::__ballot(1); }
 
 #define __ROSEHIP_SHUFFLE_OF(_Type, _Name, _Kind, _Lane)                                           \
-  __ROSEHIP_DEVICE _Type _Name(_Type __value, _Lane __lane, int __width = 32) {                    \
+  __ROSEHIP_DEVICE _Type _Name(_Type __value, _Lane __lane,                                        \
+                               int __width = __rosehip::__warp_size) {                             \
     return __rosehip::__shuffle<__rosehip_shuffle_##_Kind>(__rosehip::__converged, __value,        \
                                                            static_cast<int>(__lane), __width);     \
   }
@@ -122,25 +147,27 @@ __ROSEHIP_SHUFFLES(double)
 // templates, and give way.
 #ifndef HIP_DISABLE_WARP_SYNC_BUILTINS
 
-template <class _Mask = unsigned> __ROSEHIP_DEVICE void __syncwarp(_Mask __mask = ~0u) {
-  __rosehip_warp_barrier(static_cast<unsigned>(__mask));
+template <class _Mask = __rosehip::__lane_set>
+__ROSEHIP_DEVICE void __syncwarp(_Mask __mask = __rosehip::__all_lanes) {
+  __rosehip_warp_barrier(__rosehip::__named_lanes(__mask));
 }
 template <class _Mask>
 __ROSEHIP_DEVICE unsigned long long __ballot_sync(_Mask __mask, int __predicate) {
-  return __rosehip_ballot(static_cast<unsigned>(__mask), __predicate != 0);
+  return __rosehip_ballot(__rosehip::__named_lanes(__mask), __predicate != 0);
 }
 template <class _Mask> __ROSEHIP_DEVICE int __any_sync(_Mask __mask, int __predicate) {
-  return __rosehip_ballot(static_cast<unsigned>(__mask), __predicate != 0) != 0;
+  return __rosehip_ballot(__rosehip::__named_lanes(__mask), __predicate != 0) != 0;
 }
 template <class _Mask> __ROSEHIP_DEVICE int __all_sync(_Mask __mask, int __predicate) {
-  return __rosehip_ballot(static_cast<unsigned>(__mask), __predicate == 0) == 0;
+  return __rosehip_ballot(__rosehip::__named_lanes(__mask), __predicate == 0) == 0;
 }
 
 #define __ROSEHIP_SHUFFLE_SYNC(_Name, _Kind, _Lane)                                                \
   template <class _Mask, class _Type>                                                              \
-  __ROSEHIP_DEVICE _Type _Name(_Mask __mask, _Type __value, _Lane __lane, int __width = 32) {      \
-    return __rosehip::__shuffle<__rosehip_shuffle_##_Kind>(static_cast<unsigned>(__mask), __value, \
-                                                           static_cast<int>(__lane), __width);     \
+  __ROSEHIP_DEVICE _Type _Name(_Mask __mask, _Type __value, _Lane __lane,                          \
+                               int __width = __rosehip::__warp_size) {                             \
+    return __rosehip::__shuffle<__rosehip_shuffle_##_Kind>(                                        \
+        __rosehip::__named_lanes(__mask), __value, static_cast<int>(__lane), __width);             \
   }
 __ROSEHIP_SHUFFLE_SYNC(__shfl_sync, index, int)
 __ROSEHIP_SHUFFLE_SYNC(__shfl_up_sync, up, unsigned)
@@ -156,17 +183,17 @@ template <class _Type> __ROSEHIP_DEVICE unsigned long long __match_all(_Type __v
 }
 template <class _Mask, class _Type>
 __ROSEHIP_DEVICE unsigned long long __match_any_sync(_Mask __mask, _Type __value) {
-  return __rosehip::__match_any(static_cast<unsigned>(__mask), __value);
+  return __rosehip::__match_any(__rosehip::__named_lanes(__mask), __value);
 }
 template <class _Mask, class _Type>
 __ROSEHIP_DEVICE unsigned long long __match_all_sync(_Mask __mask, _Type __value, int *__all) {
-  return __rosehip::__match_all(static_cast<unsigned>(__mask), __value, __all);
+  return __rosehip::__match_all(__rosehip::__named_lanes(__mask), __value, __all);
 }
 
 #define __ROSEHIP_REDUCE(_Name, ...)                                                               \
   template <class _Mask, class _Type>                                                              \
   __ROSEHIP_DEVICE _Type __reduce_##_Name##_sync(_Mask __mask, _Type __value) {                    \
-    return __rosehip::__reduce(static_cast<unsigned>(__mask), __value,                             \
+    return __rosehip::__reduce(__rosehip::__named_lanes(__mask), __value,                          \
                                [](_Type __a, _Type __b) { return _Type(__VA_ARGS__); });           \
   }
 __ROSEHIP_REDUCE(add, __a + __b)

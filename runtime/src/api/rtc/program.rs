@@ -87,7 +87,9 @@ rtc_entry_points! {
     fn hiprtcCompileProgram(handle: usize, option_count: c_int, options: In<In<c_char>>) {
         let program = program(handle)?;
         let options = strings(options, option_count)?.into_iter().map(OsString::from_vec);
-        let options: Vec<_> = options.collect();
+        let stamp = crate::api::architecture::current().stamp();
+        let default = OsString::from(format!("--rosehip-default-architecture={stamp}"));
+        let options: Vec<_> = [default].into_iter().chain(options).collect();
         let sources = program.lock().sources.clone();
         let compiled = rtc::compile(&sources, &options);
 

@@ -80,7 +80,10 @@ impl<'a> Workspace<'a> {
         let mut command = Command::new(&self.toolchain.hipcc);
         command.arg("-o").arg(&output).args(arguments);
         command.stdin(Stdio::null()).stdout(messages.try_clone()?).stderr(messages);
-        command.env_remove("LD_PRELOAD").env_remove("HIPCC_VERBOSE");
+        command
+            .env_remove("LD_PRELOAD")
+            .env_remove("HIPCC_VERBOSE")
+            .env_remove("HCC_AMDGPU_TARGET");
         command.env(
             "HIPCC_COMPILE_FLAGS_APPEND",
             std::env::var_os(APPENDED_OPTIONS).unwrap_or_default(),
