@@ -1,5 +1,5 @@
 //! Rosehip's runtime. As `libamdhip64.so` it serves HIP's C API, and as a crate it gives Rust a
-//! small, safe API over the same core.
+//! small API over the same core. All of it is safe but [`Stream::launch`], which runs C++.
 //!
 //! Each asynchronous operation on a [`Stream`] takes [`Token`]s to wait for and gives a token.
 //! [`wait`] joins tokens without blocking, and [`Token::synchronize`] blocks the host.
@@ -10,8 +10,7 @@
 //! # fn main() -> Result<(), Box<dyn std::error::Error>> {
 //! // extern "C" __global__ void add(float *sums, const float *terms), through `hipcc --genco`.
 //! let code = std::fs::read("add.hipfb")?;
-//! // SAFETY: each thread of `add` touches one element of each buffer.
-//! let add = unsafe { Module::load(&code) }?.kernel("add")?;
+//! let add = Module::load(&code)?.kernel("add")?;
 //!
 //! let device = Device::best()?;
 //! let (first, second) = (Stream::new(device)?, Stream::new(device)?);
@@ -21,7 +20,9 @@
 //!     &second.upload(&terms, &[2.0f32; 64], &[])?,
 //! ]);
 //! let arguments = [Argument::buffer(&sums), Argument::buffer(&terms)];
-//! let added = first.launch(&add, Shape::new([1, 1, 1], [64, 1, 1]), &arguments, &[&uploaded])?;
+//! let shape = Shape::new([1, 1, 1], [64, 1, 1]);
+//! // SAFETY: each of the 64 threads touches its own element of each buffer, and both have 64.
+//! let added = unsafe { first.launch(&add, shape, &arguments, &[&uploaded]) }?;
 //! assert_eq!(second.download(&sums, &[&added])?.into_vec()?, [3.0; 64]);
 //! # Ok(())
 //! # }

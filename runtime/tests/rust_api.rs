@@ -3,21 +3,21 @@
 use rosehip::{Argument, Buffer, Device, ErrorCode, Kernel, Module, Shape, Stream, Token, wait};
 use std::path::PathBuf;
 use std::sync::{LazyLock, mpsc};
+use parking_lot::RwLock;
 use std::time::Duration;
 
-static CODE: LazyLock<Vec<u8>> = LazyLock::new(|| {
+static CODE: LazyLock<Vec<u8>> = LazyLock::new(|| build("../samples/rust/kernels.hip"));
+/// A failure is the whole device's, so the test of one runs beside no other.
+static DEVICE: RwLock<()> = RwLock::new(());
+
+fn build(source: &str) -> Vec<u8> {
     let stage =
         PathBuf::from(std::env::var_os("ROSEHIP_STAGE").expect("`make test` sets ROSEHIP_STAGE"));
     let output = tempfile::NamedTempFile::new().unwrap();
     let mut hipcc = std::process::Command::new(stage.join("bin/hipcc"));
-    hipcc.args(["--genco", "../samples/rust/kernels.hip", "-o"]).arg(output.path());
+    hipcc.args(["--genco", source, "-o"]).arg(output.path());
     assert!(hipcc.status().unwrap().success());
     std::fs::read(output.path()).unwrap()
-});
-
-fn load(code: &[u8]) -> rosehip::Result<Module> {
-    // SAFETY: `axpy` stays within `count` elements, and each launch here gives it that many.
-    unsafe { Module::load(code) }
 }
 
 fn axpy(stream: &Stream, kernel: &Kernel, [y, x]: [&Buffer<f32>; 2], after: &[&Token]) -> Token {
@@ -28,12 +28,15 @@ fn axpy(stream: &Stream, kernel: &Kernel, [y, x]: [&Buffer<f32>; 2], after: &[&T
         Argument::value(&10f32),
         Argument::value(&count),
     ];
-    stream.launch(kernel, Shape::new([1; 3], [32, 1, 1]), &arguments, after).unwrap()
+    assert_eq!(x.len(), y.len());
+    // SAFETY: `axpy` stays within `count` elements, and both buffers have that many.
+    unsafe { stream.launch(kernel, Shape::new([1; 3], [32, 1, 1]), &arguments, after) }.unwrap()
 }
 
 #[test]
 fn tokens_order_streams_and_nothing_blocks() {
-    let (device, kernel) = (Device::best().unwrap(), load(&CODE).unwrap().kernel("axpy").unwrap());
+    let _shared = DEVICE.read();
+    let (device, kernel) = (Device::best().unwrap(), Module::load(&CODE).unwrap().kernel("axpy").unwrap());
     let [first, second, third] = [(); 3].map(|()| Stream::new(device).unwrap());
     let [x, y, copy] = [(); 3].map(|()| Buffer::<f32>::new(device, 3).unwrap());
     let (open, gate) = mpsc::channel();
@@ -57,15 +60,16 @@ fn tokens_order_streams_and_nothing_blocks() {
 
 #[test]
 fn bad_input_gets_an_error_that_names_the_cause() {
+    let _shared = DEVICE.read();
     let device = Device::best().unwrap();
-    let (stream, module) = (Stream::new(device).unwrap(), load(&CODE).unwrap());
+    let (stream, module) = (Stream::new(device).unwrap(), Module::load(&CODE).unwrap());
     let (kernel, buffer) = (module.kernel("axpy").unwrap(), Buffer::<f32>::new(device, 2).unwrap());
     let shape = Shape::new([1; 3], [1; 3]);
     let (pointer, zero) = (Argument::buffer(&buffer), Argument::value(&0u32));
-    let launch =
-        |shape, arguments: &[_]| stream.launch(&kernel, shape, arguments, &[]).unwrap_err();
+    // SAFETY: with a `count` of 0, `axpy` touches nothing.
+    let launch = |shape, arguments: &[_]| unsafe { stream.launch(&kernel, shape, arguments, &[]) }.unwrap_err();
     for (error, code, text) in [
-        (load(&CODE[..100]).unwrap_err(), ErrorCode::InvalidImage, "cut short"),
+        (Module::load(&CODE[..100]).unwrap_err(), ErrorCode::InvalidImage, "cut short"),
         (module.kernel("saxpy").unwrap_err(), ErrorCode::NotFound, "saxpy"),
         (stream.upload(&buffer, &[0.0], &[]).unwrap_err(), ErrorCode::InvalidValue, "room for 2"),
         (
@@ -82,4 +86,37 @@ fn bad_input_gets_an_error_that_names_the_cause() {
     ] {
         assert!(error.code() == code && error.to_string().contains(text), "{error}");
     }
+}
+
+#[test]
+fn a_failure_stays_until_the_reset_and_its_results_never_become_good() {
+    let module = Module::load(&build("tests/rust_api.hip")).unwrap();
+    let _alone = DEVICE.write();
+    let (device, kernel) = (Device::best().unwrap(), module.kernel("store_positive").unwrap());
+    let [failing, other] = [(); 2].map(|()| Stream::new(device).unwrap());
+    let out = Buffer::<i32>::new(device, 1).unwrap();
+    let store = |value: i32| {
+        let arguments = [Argument::buffer(&out), Argument::value(&value)];
+        // SAFETY: the kernel writes one element, which the buffer has.
+        unsafe { failing.launch(&kernel, Shape::new([1; 3], [1; 3]), &arguments, &[]) }
+    };
+    let (open, gate) = mpsc::channel();
+    failing.call(move || gate.recv_timeout(Duration::from_secs(60)).unwrap(), &[]).unwrap();
+    let failed = store(0).unwrap();
+    let (called, calls) = mpsc::channel();
+    let elsewhere = other.call(move || called.send(()).unwrap(), &[&failed]).unwrap();
+    let [before_reset, after_reset] = [(); 2].map(|()| failing.download(&out, &[]).unwrap());
+    open.send(()).unwrap();
+
+    let is_assertion = |error: Option<rosehip::Error>| error.unwrap().code() == ErrorCode::Assert;
+    assert!(is_assertion(elsewhere.synchronize().err()) && calls.try_recv().is_err());
+    assert!(is_assertion(failed.synchronize().err()) && is_assertion(failed.is_complete().err()));
+    assert!(is_assertion(before_reset.into_vec().err()) && is_assertion(store(1).err()));
+    assert!(is_assertion(other.zero(&out, &[]).err()) && is_assertion(Stream::new(device).err()));
+
+    device.reset().unwrap();
+    assert!(is_assertion(after_reset.into_vec().err()));
+    assert!(is_assertion(other.zero(&out, &[&wait([&failed])]).err()));
+    let stored = store(7).unwrap();
+    assert_eq!(other.download(&out, &[&stored]).unwrap().into_vec().unwrap(), [7]);
 }

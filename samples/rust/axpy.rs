@@ -11,8 +11,7 @@ const COUNT: u32 = 100_000;
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let path = std::env::args_os().nth(1).ok_or("give the file that `hipcc --genco` wrote")?;
-    // SAFETY: `axpy` touches the first `count` elements of each buffer, and both have that many.
-    let axpy = unsafe { Module::load(&std::fs::read(path)?) }?.kernel("axpy")?;
+    let axpy = Module::load(&std::fs::read(path)?)?.kernel("axpy")?;
 
     let device = Device::best()?;
     let (first, second) = (Stream::new(device)?, Stream::new(device)?);
@@ -28,7 +27,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         Argument::value(&2f32),
         Argument::value(&COUNT),
     ];
-    let computed = first.launch(&axpy, shape, &arguments, &[&uploaded])?;
+    // SAFETY: `axpy` touches the first `count` elements of each buffer, and both have that many.
+    let computed = unsafe { first.launch(&axpy, shape, &arguments, &[&uploaded]) }?;
     let results = second.download(&y, &[&computed])?.into_vec()?;
 
     let wrong = results.iter().zip(&ramp).filter(|(y, x)| **y != 3.0 * **x).count();

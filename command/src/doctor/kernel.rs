@@ -36,16 +36,12 @@ fn code_object() -> Result<Vec<u8>> {
 
 pub fn run_kernel(number: usize) -> Result<()> {
     let device = *Device::all()?.get(number).ok_or("the device has gone")?;
-    // SAFETY: each thread touches its own element, and the buffer has one for each.
-    let kernel = unsafe { rosehip::Module::load(&code_object()?) }?.kernel(NAME)?;
+    let kernel = rosehip::Module::load(&code_object()?)?.kernel(NAME)?;
     let (stream, values) = (Stream::new(device)?, Buffer::new(device, THREADS as usize)?);
     stream.upload(&values, &[7u32; THREADS as usize], &[])?;
-    stream.launch(
-        &kernel,
-        Shape::new([1; 3], [THREADS, 1, 1]),
-        &[Argument::buffer(&values)],
-        &[],
-    )?;
+    let (shape, arguments) = (Shape::new([1; 3], [THREADS, 1, 1]), [Argument::buffer(&values)]);
+    // SAFETY: each thread touches its own element, and the buffer has one for each.
+    unsafe { stream.launch(&kernel, shape, &arguments, &[]) }?;
     let results = stream.download(&values, &[])?.into_vec()?;
     let is_right = results.into_iter().eq((0..THREADS).map(|thread| 7 + thread * thread));
     Ok(is_right.then_some(()).ok_or("a kernel gave wrong values")?)

@@ -30,16 +30,35 @@ macro_rules! entry_points {
 thread_local! {
     /// Kept until it is read, as in CUDA and ROCm 7.
     pub static LAST_ERROR: Cell<hipError_t> = const { Cell::new(hipError_t::Success) };
+    /// Of the latest call, even one that succeeded.
+    pub static LAST_STATUS: Cell<hipError_t> = const { Cell::new(hipError_t::Success) };
 }
 
 #[inline]
 pub fn guard(name: &'static str, body: impl FnOnce() -> Result<()>) -> hipError_t {
-    match catch_unwind(AssertUnwindSafe(|| refuse_forked_child().and_then(|()| body()))) {
+    let outcome = catch_unwind(AssertUnwindSafe(|| refuse_forked_child().and_then(|()| body())));
+    let status = match outcome {
         Ok(Ok(())) => hipError_t::Success,
         Ok(Err(error)) => fail(name, &error),
         Err(_) => {
             fail(name, &Error::new(ErrorCode::Unknown, "a fault in Rosehip; please report it"))
         }
+    };
+    LAST_STATUS.set(status);
+    status
+}
+
+/// Whether the code itself tells a program what is wrong with its request, so that it can go on.
+/// The others mean that a kernel failed, or that the installation or Rosehip lacks something.
+fn is_ordinary(name: &str, code: ErrorCode) -> bool {
+    use ErrorCode::*;
+    match code {
+        // Elsewhere the image is the program's own device code.
+        InvalidImage => name.starts_with("hipModuleLoad"),
+        Assert | Deinitialized | LaunchFailure | LaunchOutOfResources | NoBinaryForGpu
+        | NoDevice | NotInitialized | NotSupported | OperatingSystem | SharedObjectInitFailed
+        | Unknown => false,
+        _ => true,
     }
 }
 
@@ -55,6 +74,7 @@ fn fail(name: &str, error: &Error) -> hipError_t {
     let is_news = error.message.is_some()
         && LAST_LOGGED.lock().replace(error.clone()).as_ref() != Some(error);
     match is_news {
+        true if is_ordinary(name, error.code) => tracing::info!("{name}: {error}"),
         true => tracing::error!("{name}: {error}"),
         false => tracing::debug!("{name}: {error}"),
     }

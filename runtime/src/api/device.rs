@@ -14,6 +14,11 @@ pub fn current_device() -> Result<&'static Device> {
     runtime()?.device(CURRENT_DEVICE.get())
 }
 
+/// The current device, unless it has failed.
+pub fn working_device() -> Result<&'static Device> {
+    current_device().and_then(|device| device.check_failure().map(|()| device))
+}
+
 /// How a thread waits is the driver's choice, so the flags are only kept.
 pub fn set_device_flags(device: &Device, flags: u32) -> Result<()> {
     let known = hipDeviceScheduleMask | hipDeviceMapHost | hipDeviceLmemResizeToMax;
@@ -33,7 +38,10 @@ pub fn reset_device(device: &'static Device) -> Result<()> {
     super::forget_peers(device);
     super::forget_cache_config(device);
     device.flags.store(0, Relaxed);
-    device.reset()
+    let outcome = device.outcome();
+    device.reset()?;
+    outcome.get().err().inspect(|failure| super::forget_last_error(failure.code));
+    Ok(())
 }
 
 /// ROCm calls a number past its last limit invalid, and any other unsupported.

@@ -19,7 +19,7 @@ fn create(out: Out<hipEvent_t>, flags: u32) -> Result<()> {
         (flags & scopes).count_ones() <= 1 && !(is_timed && flags & hipEventInterprocess != 0);
     ensure(flags & !known == 0 && is_consistent, ErrorCode::InvalidValue)?;
     out.write_with(|| {
-        let event = Arc::new(Event::new(current_device()?, is_timed));
+        let event = Arc::new(Event::new(working_device()?, is_timed));
         let handle = EVENTS.insert(event.clone());
         event.handle.store(handle.0, Relaxed);
         Ok(handle)

@@ -28,7 +28,7 @@ fn allocate_pinned(out: Out<*mut c_void>, bytes: usize, flags: u32) -> Result<()
 fn free(pointer: *mut c_void, accepts: impl Fn(&Kind) -> bool) -> Result<()> {
     if pointer.is_null() {
         // Programs call this to take the start-up cost before they time anything.
-        return current_device()?
+        return working_device()?
             .null_stream()
             .map(|stream| super::build_small_program(stream.device));
     }
@@ -70,7 +70,7 @@ entry_points!(
     }
 
     fn hipMemGetInfo(free: Out<usize>, total: Out<usize>) {
-        let device = current_device()?;
+        let device = working_device()?;
         free.write_optional(device.free_bytes() as usize);
         total.write_optional(device.caps().memory_bytes as usize);
         Ok(())

@@ -81,7 +81,7 @@ pub use unit_mask::*;
 mod prelude {
     pub use super::boundary::{In, Out};
     pub use super::handles::Table;
-    pub use super::{current_device, stream};
+    pub use super::{current_device, stream, working_device};
     pub use crate::abi::*;
     pub use crate::core::{Command, Device, Error, Result, Stream, ensure, runtime};
     pub use crate::hal::Address;

@@ -60,13 +60,13 @@ pub fn create_stream(out: Out<hipStream_t>, flags: u32, priority: c_int) -> Resu
         _ => return Err(ErrorCode::InvalidValue.into()),
     };
     let priority = priority.clamp(PRIORITY_RANGE[1], PRIORITY_RANGE[0]);
-    out.write_with(|| Ok(STREAMS.insert(Stream::new(current_device()?, kind, priority)?)))
+    out.write_with(|| Ok(STREAMS.insert(Stream::new(working_device()?, kind, priority)?)))
 }
 
 pub fn host_function(function: hipHostFn_t, data: *mut c_void) -> Result<Command> {
     let (function, data) = (function.ok_or(ErrorCode::InvalidValue)?, data as usize);
     // SAFETY: the program vouches for its function and its argument.
-    let call = HostFunction::new(move |_| unsafe { function(data as _) });
+    let call = HostFunction::unless_failed(move || unsafe { function(data as _) });
     Ok(Command::Host(HostFunction { origin: [function as usize, data], ..call }))
 }
 

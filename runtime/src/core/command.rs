@@ -114,4 +114,9 @@ impl HostFunction {
     pub fn new(run: impl Fn(Result<()>) + Send + Sync + 'static) -> Self {
         Self { run: Arc::new(run), origin: [0; 2] }
     }
+
+    /// For a function that cannot be told of a failure, and would take stale data for a result.
+    pub fn unless_failed(run: impl Fn() + Send + Sync + 'static) -> Self {
+        Self::new(move |status| status.into_iter().for_each(|()| run()))
+    }
 }

@@ -46,13 +46,17 @@ impl Event {
     }
 
     pub fn query(&self) -> Result<()> {
+        self.device.check_failure()?;
         let Some(mark) = self.mark()? else { return Ok(()) };
         ensure(mark.is_complete()?, ErrorCode::NotReady)?;
         mark.device().report()
     }
 
     pub fn synchronize(&self) -> Result<()> {
-        self.mark()?.map_or(Ok(()), |mark| mark.device().wait_for([mark]))
+        match self.mark()? {
+            Some(mark) => mark.device().wait_for([mark]),
+            None => self.device.check_failure(),
+        }
     }
 
     pub fn milliseconds_since(&self, start: &Self) -> Result<f32> {
@@ -61,7 +65,9 @@ impl Event {
         let (Some(start), Some(stop)) = (start.mark()?, self.mark()?) else {
             return Err(ErrorCode::InvalidHandle.into());
         };
+        self.device.check_failure()?;
         ensure(start.is_complete()? && stop.is_complete()?, ErrorCode::NotReady)?;
+        self.device.peek_failure()?;
         let nanoseconds = stop.nanoseconds()?.wrapping_sub(start.nanoseconds()?) as i64;
         Ok((nanoseconds as f64 / 1e6) as f32)
     }

@@ -28,7 +28,7 @@ pub mod tooling;
 pub mod trace;
 
 pub use command::{Command, Fill, HostFunction, Transfer};
-pub use device::{Device, MAX_GRID};
+pub use device::{Device, MAX_GRID, Outcome};
 pub use error::{Error, Result, ensure};
 pub use event::Event;
 pub use exit::{drain_at_exit, is_past_unloading};

@@ -26,6 +26,16 @@ impl Device {
     pub fn memory_bytes(self) -> u64 {
         self.0.caps().memory_bytes
     }
+
+    /// Makes the device work again after a failure, such as a kernel's failed `assert`. Until then
+    /// every operation on it gives that error.
+    ///
+    /// It waits for all of the device's work, empties its heap, and gives the modules' variables
+    /// their first values. Streams and buffers stay usable, but after a failure a buffer's values
+    /// are unspecified.
+    pub fn reset(self) -> Result<()> {
+        self.0.recover().map_err(Error)
+    }
 }
 
 impl Debug for Device {

@@ -15,12 +15,9 @@ pub struct Module(Arc<program::Module>);
 pub struct Kernel(Function);
 
 impl Module {
-    /// Loads what `hipcc --genco` wrote. A damaged or foreign file gives an error.
-    ///
-    /// # Safety
-    /// Kernels are C++, and on a CPU they share this process's memory. As with loading a library,
-    /// the caller vouches for them: each launch must stay within the memory that it is given.
-    pub unsafe fn load(code_object: &[u8]) -> Result<Self> {
+    /// Loads what `hipcc --genco` wrote. A damaged or foreign file gives an error. None of its code
+    /// runs before a launch.
+    pub fn load(code_object: &[u8]) -> Result<Self> {
         let object = CodeObject::parse(code_object).map_err(|error| Error(error.into()))?;
         Ok(Self(program::Module::load(core::runtime().map_err(Error)?, object)))
     }

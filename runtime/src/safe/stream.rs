@@ -30,6 +30,7 @@ fn check_lengths(to: usize, from: usize) -> Result<()> {
 impl Stream {
     /// Makes a stream on `device`.
     pub fn new(device: Device) -> Result<Self> {
+        device.0.check_failure().map_err(Error)?;
         core::Stream::new(device.0, StreamKind::NonBlocking, 0).map(Self).map_err(Error)
     }
 
@@ -39,13 +40,13 @@ impl Stream {
     }
 
     fn run(&self, command: Command, after: &[&Token]) -> Result<Token> {
-        after
-            .iter()
-            .flat_map(|token| &token.0)
-            .try_for_each(|mark| self.0.wait_for(mark))
-            .map_err(Error)?;
+        let outcomes = vec![self.0.device.outcome()];
+        for token in after {
+            token.check_outcomes()?;
+            token.marks.iter().try_for_each(|mark| self.0.wait_for(mark)).map_err(Error)?;
+        }
         self.0.submit(command).map_err(Error)?;
-        Ok(Token(vec![self.0.mark()]))
+        Ok(Token { marks: vec![self.0.mark()], outcomes })
     }
 
     fn address<T>(&self, buffer: &Buffer<T>) -> Result<Address> {
@@ -87,7 +88,20 @@ impl Stream {
     }
 
     /// Launches a kernel. The number and sizes of the arguments are checked against its parameters.
-    pub fn launch(
+    ///
+    /// # Safety
+    /// A kernel is C++, and on a CPU it shares this process's memory. With this shape and these
+    /// arguments it must be free of undefined behaviour. In particular, it may touch only its
+    /// module's variables, the device's heap, and buffers of this device that are live during this
+    /// call, each within its bounds. A buffer may be dropped as soon as the call returns.
+    ///
+    /// ```compile_fail,E0133
+    /// # use rosehip::{Kernel, Shape, Stream};
+    /// fn anywhere(stream: &Stream, kernel: &Kernel) {
+    ///     let _ = stream.launch(kernel, Shape::new([u32::MAX / 2, 1, 1], [1; 3]), &[], &[]);
+    /// }
+    /// ```
+    pub unsafe fn launch(
         &self,
         kernel: &Kernel,
         shape: Shape,
@@ -98,7 +112,8 @@ impl Stream {
     }
 
     /// Runs `function` on another thread, and holds the stream until it returns. It must not wait
-    /// for work that comes after it. A panic in it fails the next [`Token::synchronize`].
+    /// for work that comes after it. A panic in it fails the device, as a kernel's failure does, and
+    /// on a device that has failed it is dropped without being run.
     pub fn call(
         &self,
         function: impl FnOnce() + Send + 'static,
@@ -106,7 +121,7 @@ impl Stream {
     ) -> Result<Token> {
         let function = Mutex::new(Some(function));
         let once =
-            HostFunction::new(move |_| function.lock().take().into_iter().for_each(|it| it()));
+            HostFunction::unless_failed(move || function.lock().take().into_iter().for_each(|it| it()));
         self.run(Command::Host(once), after)
     }
 }

@@ -1,6 +1,7 @@
 // The last error, and the names of errors.
 // cuda: no, it holds ROCm's error codes and names
 #include "buffer.h"
+#include "printf/capture.h"
 
 #include <string>
 #include <thread>
@@ -32,6 +33,28 @@ TEST(calls_that_succeed_leave_the_error) {
   INVALID(hipMalloc(nullptr, 1));
   EXPECT(Buffer(sequence(8)).contents() == sequence(8));
   INVALID(hipGetLastError());
+}
+
+TEST(the_extension_gives_the_latest_calls_status) {
+  INVALID(hipMalloc(nullptr, 1));
+  INVALID(hipExtGetLastError());
+  OK(hipExtGetLastError());
+  INVALID(hipMalloc(nullptr, 1));
+  OK(hipSetDevice(0));
+  OK(hipExtGetLastError());
+  INVALID(hipGetLastError());
+}
+
+TEST(ordinary_failures_print_nothing) {
+  hipModule_t module;
+  void *memory;
+  const char damaged[256] = "no code object";
+  Capture errors(STDERR_FILENO);
+  hipError_t statuses[] = {hipModuleLoad(&module, "no such file"), hipModuleLoad(&module, "/"),
+                           hipModuleLoadData(&module, damaged), hipMalloc(&memory, SIZE_MAX)};
+  EXPECT(errors.finish() == "");
+  for (hipError_t status : statuses)
+    EXPECT(status != hipSuccess);
 }
 
 TEST(not_ready_is_no_error) {

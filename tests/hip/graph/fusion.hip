@@ -202,7 +202,7 @@ TEST(branches_and_children_keep_their_order) {
   EXPECT(digits[1] == 200090001 && lengths == (Lengths{4, 4, 4}));
 }
 
-TEST(a_failed_assertion_is_reported_and_stalls_nothing) {
+TEST_ALONE(a_failed_assertion_is_reported_and_stalls_nothing) {
   int *digits = pinned_zeros<int>(1);
   Stream stream;
   hipGraph_t captured;

@@ -160,23 +160,3 @@ TEST(a_refusal_names_the_kernel_and_the_construct_and_its_neighbours_run) {
   append<<<1, 1>>>(digits, 1);
   EXPECT(download(digits, 1)[0] == 1);
 }
-
-__global__ void insist(bool holds) { assert(holds); }
-
-TEST(every_kind_of_wait_reports_a_failed_assertion_and_no_launch_does) {
-  int *memory = device_zeros<int>(1), value;
-  Event event;
-  for (int kind = 0; kind < 4; ++kind) {
-    Gate gate(nullptr);
-    insist<<<1, 1>>>(false);
-    insist<<<1, 1>>>(true);
-    OK(hipGetLastError());
-    OK(hipEventRecord(event, nullptr));
-    gate.open();
-    EXPECT_ERROR(hipErrorAssert, kind == 0   ? hipStreamSynchronize(nullptr)
-                                 : kind == 1 ? hipEventSynchronize(event)
-                                 : kind == 2 ? hipMemcpy(&value, memory, 4, hipMemcpyDeviceToHost)
-                                             : hipDeviceSynchronize());
-    EXPECT_ERROR(hipErrorAssert, hipGetLastError());
-  }
-}

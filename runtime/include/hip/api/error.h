@@ -94,6 +94,7 @@ __HIP_BEGIN_C
 
 // A failure is kept until hipGetLastError reads it.
 hipError_t hipGetLastError(void);
+// The status of the latest call, even one that succeeded.
 hipError_t hipExtGetLastError(void);
 hipError_t hipPeekAtLastError(void);
 

@@ -1,10 +1,13 @@
 //! A device, and the streams that run on it.
 
 mod build_turn;
+mod failure;
 mod host_clock;
 mod idle_builds;
 mod reclaim;
 mod services;
+
+pub use failure::Outcome;
 
 use super::memory::{Heap, Pool, Usage, check};
 use super::program::FusedKernels;
@@ -52,6 +55,7 @@ pub struct Device {
     idle_builds: idle_builds::IdleBuilds,
     retired: reclaim::Retired,
     services: services::Services,
+    failure: failure::Failure,
 }
 
 #[derive(Default)]
@@ -104,6 +108,7 @@ impl Device {
             idle_builds: idle_builds::IdleBuilds::default(),
             retired: reclaim::Retired::default(),
             services: services::Services::default(),
+            failure: failure::Failure::default(),
         })
     }
 
@@ -226,7 +231,7 @@ impl Device {
         Ok(())
     }
 
-    /// Leaves a kernel's failure for the next synchronisation.
+    /// Succeeds even where a kernel has failed.
     pub fn wait_until_idle(&self) -> Result<()> {
         self.wait_and_reclaim(self.marks())?;
         self.release_finished_streams();
@@ -259,13 +264,17 @@ impl Device {
                 std::thread::sleep(Duration::from_micros(100));
             }
         }
-        if let Err(error) = self.report() {
-            tracing::error!("{error}");
-        }
+        self.log_unreported_failure();
         true
     }
 
-    /// Frees what the program allocated, and gives variables their first values again.
+    /// Clears a failure, and gives variables their first values again. Allocations stay.
+    pub fn recover(&self) -> Result<()> {
+        self.wait_until_idle()?;
+        self.reset_services()
+    }
+
+    /// The same, and frees what the program allocated.
     pub fn reset(&self) -> Result<()> {
         self.wait_until_idle()?;
         for allocation in self.runtime.allocations.of_device(self) {

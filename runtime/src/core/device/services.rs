@@ -27,8 +27,6 @@ pub(super) struct Services {
     heap_bytes: AtomicU64,
     stack_bytes: AtomicU64,
     clock: OnceCell<HostClock>,
-    /// The first failure of work that had already been accepted.
-    failure: Mutex<Option<Error>>,
     variables: Mutex<Vec<Weak<Variables>>>,
 }
 
@@ -41,7 +39,6 @@ impl Default for Services {
             heap_bytes: DEFAULT_HEAP_BYTES.into(),
             stack_bytes: u64::from(spirv_passes::DEFAULT_STACK_BYTES).into(),
             clock: OnceCell::new(),
-            failure: Mutex::default(),
             variables: Mutex::default(),
         }
     }
@@ -126,15 +123,11 @@ impl Device {
         Ok(())
     }
 
-    pub(in crate::core) fn note_failure(&self, error: Error) {
-        self.services.failure.lock().get_or_insert(error);
-    }
-
     pub(super) fn print_messages(&self) {
         self.checker().inspect(|checker| self.print_bad_accesses(*checker));
         let Some((messages, _)) = self.services.messages.get() else { return };
         messages.drain();
-        if let Some(fault) = messages.take_fault() {
+        if let Some(fault) = messages.fault() {
             let code = if fault == Fault::Assertion {
                 ErrorCode::Assert
             } else {
@@ -144,27 +137,16 @@ impl Device {
         }
     }
 
-    pub(in crate::core) fn peek_failure(&self) -> Result<()> {
-        self.print_messages();
-        self.services.failure.lock().clone().map_or(Ok(()), Err)
-    }
-
-    /// Prints what kernels printed, and gives their failure. Each failure is given once, and the
-    /// device stays usable.
-    pub fn report(&self) -> Result<()> {
-        self.print_messages();
-        self.services.failure.lock().take().map_or(Ok(()), Err)
-    }
-
     pub(in crate::core) fn adopt_variables(&self, variables: &Arc<Variables>) {
         let mut all = self.services.variables.lock();
         all.retain(|it| it.strong_count() > 0);
         all.push(Arc::downgrade(variables));
     }
 
-    /// The device is idle.
+    /// The device is idle, and its messages have been printed.
     pub(super) fn reset_services(&self) -> Result<()> {
-        let _ = self.report();
+        self.services.messages.get().inspect(|it| it.0.clear_fault());
+        self.clear_failure();
         if let Some((lease, _)) = self.services.heap.lock().take() {
             self.runtime.allocations.remove(lease.address, |_| true);
         }

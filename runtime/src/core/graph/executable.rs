@@ -42,7 +42,7 @@ impl Executable {
         if state.memory_claim.is_some() {
             self.check_memory(&state.plan)?;
         }
-        stream.follow_peers()?;
+        stream.begin_command()?;
         state.last_launch.iter().try_for_each(|mark| stream.wait_for(mark))?;
         let outcome = state.plan.run(stream);
         state.last_launch = Some(stream.mark());

@@ -196,6 +196,7 @@ impl Device {
     /// Device, pinned or managed memory, as `kind` says. No bytes give address 0.
     pub fn allocate(&'static self, kind: MemoryKind, bytes: u64, flags: u32) -> Result<Address> {
         self.runtime.captures.check_uncapturable_call()?;
+        self.check_failure()?;
         if bytes == 0 {
             return Ok(0);
         }
@@ -221,7 +222,8 @@ impl Device {
 }
 
 impl crate::core::Runtime {
-    /// As `hipFree`: waits for all streams that could be using the allocation.
+    /// As `hipFree`: waits for all streams that could be using the allocation. It frees the memory
+    /// of a device that has failed too, and gives that failure.
     pub fn free(&self, address: Address, accepts: impl Fn(&Kind) -> bool) -> Result<()> {
         self.captures.check_uncapturable_call()?;
         let allocation =
@@ -230,7 +232,7 @@ impl crate::core::Runtime {
         let is_shared = allocation.place().is_host_accessible();
         let users = self.devices().iter().filter(|it| is_shared || *it == allocation.device);
         users.clone().try_for_each(Device::wait_until_idle)?;
-        self.release(&allocation)
+        self.release(&allocation).and_then(|()| allocation.device.check_failure())
     }
 
     /// Frees an allocation that no queued work uses.

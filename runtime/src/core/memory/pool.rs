@@ -112,7 +112,7 @@ impl Pool {
             bytes <= self.max_bytes.min(self.device.caps().memory_bytes),
             ErrorCode::OutOfMemory,
         )?;
-        stream.follow_peers()?;
+        stream.begin_command()?;
         let rounded = bytes.next_multiple_of(ALIGNMENT);
         let address = match self.reuse(stream, rounded) {
             Some(range) => range.address,
@@ -256,7 +256,7 @@ impl Stream {
             return self.submit(Command::Free(memory));
         }
         ensure(!self.is_capturing(), ErrorCode::InvalidValue)?;
-        self.follow_peers()?;
+        self.begin_command()?;
         let is_freeable = |it: &Allocation| matches!(it.kind, Kind::Pool(_) | Kind::Device);
         let allocation = allocations.remove(address, is_freeable).ok_or(ErrorCode::InvalidValue)?;
         allocation.device.checker().inspect(|it| it.close(address, Some(self)));

@@ -74,9 +74,14 @@ impl Messages {
         }
     }
 
-    /// The latest fault since the last call.
-    pub fn take_fault(&self) -> Option<Fault> {
-        Some(match self.ring.lock().take_fault() {
+    /// No kernel may be running.
+    pub fn clear_fault(&self) {
+        self.ring.lock().clear_fault();
+    }
+
+    /// The latest fault. It stays, so every thread that looks sees it.
+    pub fn fault(&self) -> Option<Fault> {
+        Some(match self.ring.lock().fault() {
             0 => return None,
             Intrinsic::FAULT_ASSERT => Fault::Assertion,
             Intrinsic::FAULT_STACK_OVERFLOW => Fault::StackOverflow,

@@ -69,12 +69,12 @@ impl Ring {
         size_of_val(self.words)
     }
 
-    pub fn take_fault(&self) -> u32 {
-        // Writing only after a fault leaves a new one no chance of being overwritten unseen.
-        match self.words[FAULT].load(Ordering::Acquire) {
-            0 => 0,
-            _ => self.words[FAULT].swap(0, Ordering::AcqRel) as u32,
-        }
+    pub fn fault(&self) -> u32 {
+        self.words[FAULT].load(Ordering::Acquire) as u32
+    }
+
+    pub fn clear_fault(&self) {
+        self.words[FAULT].store(0, Ordering::Release);
     }
 
     pub fn take_dropped(&mut self) -> u64 {
@@ -214,9 +214,11 @@ mod tests {
     }
 
     #[test]
-    fn a_fault_is_reported_once() {
+    fn a_fault_stays_until_it_is_cleared() {
         let ring = small_ring();
         ring.words[FAULT].store(2, Ordering::Relaxed);
-        assert_eq!([ring.take_fault(), ring.take_fault()], [2, 0]);
+        assert_eq!([ring.fault(), ring.fault()], [2, 2]);
+        ring.clear_fault();
+        assert_eq!(ring.fault(), 0);
     }
 }

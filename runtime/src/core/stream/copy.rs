@@ -86,7 +86,7 @@ impl Stream {
         }
         let (to_place, from_place) = (self.locate(to, extent)?, self.locate(from, extent)?);
         if follows_peers {
-            self.follow_peers()?;
+            self.begin_command()?;
         }
         let sides =
             (Side { at: to, place: to_place }, Side { at: from, place: from_place }, extent);
@@ -173,7 +173,7 @@ impl Stream {
     /// As `hipMemset`: it waits only for memory that the host could go on to read.
     pub fn fill_synchronously(&self, fill: Fill) -> Result<()> {
         self.refuse_capture()?;
-        self.follow_peers()?;
+        self.begin_command()?;
         self.fill(fill)?;
         match self.device.runtime.allocations.find(fill.to.address).map(|it| it.place()) {
             None | Some(Place::Device(_)) => Ok(()),

@@ -99,7 +99,7 @@ impl Stream {
             Command::Wait(event) if self.join_capture(event)? => return Ok(()),
             _ => {}
         }
-        self.follow_peers()?;
+        self.begin_command()?;
         self.execute(&command)?;
         self.flush_if_exposed();
         Ok(())
@@ -111,7 +111,7 @@ impl Stream {
         if self.is_capturing() {
             return self.capture(&Command::Launch(launch.clone()));
         }
-        self.follow_peers()?;
+        self.begin_command()?;
         self.launch(launch)?;
         self.flush_if_exposed();
         self.finish_if_blocking()
@@ -164,6 +164,9 @@ impl Stream {
 
     /// Orders later commands after `mark`, on the device.
     pub fn wait_for(&self, mark: &Mark) -> Result<()> {
+        if mark.device() != self.device {
+            mark.device().peek_failure()?;
+        }
         self.sequence.lock().wait_for(mark)
     }
 

@@ -14,9 +14,11 @@ pub(super) struct NullOrder {
 }
 
 impl Stream {
-    /// Comes before each command. It costs a barrier only where a peer has advanced.
+    /// Comes before each command. A device that has failed takes none. It costs a barrier only where
+    /// a peer has advanced.
     #[inline]
-    pub(in crate::core) fn follow_peers(&self) -> Result<()> {
+    pub(in crate::core) fn begin_command(&self) -> Result<()> {
+        self.device.check_failure()?;
         match self.kind {
             StreamKind::NonBlocking => Ok(()),
             StreamKind::Blocking => match self.device.existing_null_stream() {

@@ -123,13 +123,13 @@ impl Sequence {
         block: &[u8],
         dispatch: Dispatch,
     ) -> Result<()> {
-        let device = self.progress.device;
+        let (device, built) = (self.progress.device, program.built_kernel(dispatch.group_size));
         // Asked under the stream's lock, so that the exit either waits for a launch or refuses it.
-        if device.runtime.is_exiting() && !device.caps().launches_during_exit {
-            let cause = "this driver cannot launch kernels once the process is exiting";
+        if device.runtime.is_exiting() && !(device.caps().launches_during_exit && built.is_some()) {
+            let cause = "this driver cannot launch that kernel once the process is exiting";
             return Err(Error::new(ErrorCode::Deinitialized, cause));
         }
-        match program.built_kernel(dispatch.group_size) {
+        match built {
             Some(kernel) if !self.is_holding() && !device.is_building() => {
                 self.progress.advance();
                 self.last_launch = self.progress.submitted();
@@ -242,11 +242,12 @@ impl Sequence {
             Step::Wait(mark) if mark.device() == self.progress.device => {
                 self.queue.wait(mark.fence().wait().as_ref().map_err(Error::clone)?)?;
             }
-            // Fences do not cross from one driver to another.
+            // Fences do not cross from one driver to another. A failure does, to work that relies on it.
             Step::Wait(mark) => {
                 let device = self.progress.device;
                 self.run_on_host(Box::new(move |_| {
-                    mark.wait().unwrap_or_else(|error| device.note_failure(error));
+                    let waited = mark.wait().and_then(|()| mark.device().peek_failure());
+                    waited.unwrap_or_else(|error| device.note_failure(error));
                 }))?;
             }
             Step::Signal { mark, timed } => drop(mark.fence().set(Ok(self.queue.signal(timed)?))),

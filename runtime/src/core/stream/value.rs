@@ -22,13 +22,15 @@ pub struct Word {
 
 impl Word {
     pub fn wait_until(self, is_met: impl Fn(u64) -> bool + Send + Sync + 'static) -> Command {
+        let device = self.allocation.device;
         Command::Host(HostFunction::new(move |_| {
             let mut pause = SHORTEST_PAUSE;
-            loop {
+            // The kernel that failed may have been the one to write the word.
+            while device.peek_failure().is_ok() {
                 match self.read() {
                     Ok(value) if is_met(value) => return,
                     Ok(_) => std::thread::sleep(pause),
-                    Err(error) => return self.allocation.device.note_failure(error),
+                    Err(error) => return device.note_failure(error),
                 }
                 pause = LONGEST_PAUSE.min(pause * 2);
             }

@@ -9,6 +9,7 @@ use std::sync::atomic::Ordering::Acquire;
 impl Stream {
     pub fn query(&self) -> Result<()> {
         self.refuse_capture()?;
+        self.device.check_failure()?;
         let peers = self.covered_peers()?;
         let marks: Vec<_> = self.behind(&peers).map(Self::mark).collect();
         for mark in marks {

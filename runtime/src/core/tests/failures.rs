@@ -1,8 +1,9 @@
 //! Fails each driver call of one program in turn.
 //!
 //! The program's work is one chain across its streams, so the tags in the log must never fall. It
-//! repeats a call that fails, and that must then succeed. The simulator itself fails on freed
-//! memory that is used, on a busy queue that is dropped, and on a deadlock.
+//! repeats a call that fails, and that must then succeed, unless work that had been accepted has
+//! failed the device. The simulator itself fails on freed memory that is used, on a busy queue that
+//! is dropped, and on a deadlock.
 
 use super::{MIB, Rig, fill};
 use crate::core::graph::{Executable, Graph};
@@ -214,8 +215,10 @@ fn run(call: Call, successes: usize, error: &Error) -> bool {
         return true;
     }
     if outcome.is_err() {
-        assert_eq!(call, Call::Build, "only a kernel that failed to build may fail again");
-        program.synchronize().unwrap();
+        let has_failed = device.outcome().get().is_err();
+        assert!(has_failed || call == Call::Build, "a call that was repeated failed again");
+        assert_eq!(program.synchronize(), device.outcome().get(), "the failure must stay");
+        program.wait(move || device.reset()).unwrap();
         program.round(false).unwrap();
     }
     assert!(is_reached || !program.has_failed_wait);

@@ -69,7 +69,7 @@ fn a_small_module_is_built_whole_before_its_first_kernel_runs() {
 }
 
 #[test]
-fn a_failed_build_is_reported_by_name_and_the_stream_goes_on() {
+fn a_failed_build_is_reported_by_name_and_stays_until_the_reset() {
     let rig = Rig::new(1, MIB);
     let ([good, bad], stream) = ([(); 2].map(|()| rig.kernels(1).remove(0)), rig.stream());
     stream.submit(rig.launch(&good, 1, 1)).unwrap();
@@ -81,9 +81,12 @@ fn a_failed_build_is_reported_by_name_and_the_stream_goes_on() {
     rig.simulator.edit(|state| state.holds_builds = false);
     let error = rig.waiting(|| stream.synchronize()).unwrap_err();
     assert!(["kernel0", "the simulated log"].iter().all(|it| error.to_string().contains(it)));
-    assert_eq!(stream.submit(rig.launch(&bad, 1, 4)), Err(error));
+    assert_eq!(stream.submit(rig.launch(&good, 1, 4)), Err(error.clone()));
+    rig.waiting(|| rig.device.reset()).unwrap();
+    assert_eq!(stream.submit(rig.launch(&bad, 1, 5)), Err(error));
+    stream.submit(rig.launch(&good, 1, 6)).unwrap();
     assert_eq!(rig.waiting(|| stream.synchronize()), Ok(()));
-    assert_eq!(rig.simulator.tags(), [1, 3]);
+    assert_eq!(rig.simulator.tags(), [1, 3, 6]);
 }
 
 #[test]

@@ -53,7 +53,7 @@ impl Checker {
         Ok(ranges)
     }
 
-    /// A failure shows at the next synchronisation.
+    /// A failure becomes the device's, since later checks would be wrong.
     fn edit(self, change: impl FnOnce(&mut Ranges) -> Result<()>) {
         if let Err(error) = self.ranges().and_then(|mut ranges| change(&mut ranges)) {
             self.0.note_failure(error.within("the memory checker"));

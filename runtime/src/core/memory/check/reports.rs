@@ -2,7 +2,6 @@
 
 use super::Checker;
 use super::wording::{self, Fault};
-use crate::abi::ErrorCode;
 use crate::core::memory::Lease;
 use crate::core::messages::print_notice;
 use crate::core::program::{Program, readable_name};
@@ -121,7 +120,7 @@ impl Device {
         }
     }
 
-    /// Prints the bad accesses since the last call, and makes them the device's failure.
+    /// Prints the bad accesses since the last call, and fails the next synchronisation.
     pub(in crate::core) fn print_bad_accesses(&self, checker: Checker) {
         let Reports { kernels, count, .. } = &mut *self.check.reports.lock();
         for fault in kernels.iter().flat_map(Kernel::take_faults) {
@@ -132,7 +131,7 @@ impl Device {
             } else if *count == MAX_PRINTED + 1 {
                 print_notice(&format!("only the first {MAX_PRINTED} bad accesses are printed"));
             }
-            self.note_failure(ErrorCode::IllegalAddress.into());
+            self.note_bad_access();
         }
     }
 }
