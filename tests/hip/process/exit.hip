@@ -55,6 +55,20 @@ TEST_ALONE(pending_work_finishes_when_a_thread_answers_an_error_with_exit) {
   EXPECT(child.succeeds().says("digits 123."));
 }
 
+// A driver's compiler adds static destructors all through its first build, so the delay varies.
+TEST_ALONE(pending_work_finishes_when_a_thread_that_is_new_to_hip_calls_exit) {
+  for (int delay_ms : {5, 40, 150}) {
+    Child child([=] {
+      setenv("POCL_KERNEL_CACHE", "0", 1);
+      setenv("ROSEHIP_CACHE_SIZE", "0", 1);
+      leave_work_pending();
+      usleep(delay_ms * 1000);
+      std::thread([] { std::exit(0); }).join();
+    });
+    EXPECT(child.succeeds().says("digits 123."));
+  }
+}
+
 __global__ void read_clock(long long *time) { *time = wall_clock64(); }
 
 TEST_ALONE(the_clock_of_kernels_stops_before_the_driver_ends) {

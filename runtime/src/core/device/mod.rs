@@ -149,8 +149,7 @@ impl Device {
                     format_args!("{name} cannot be used: {error}"),
                 )
             });
-            // SAFETY: the handler takes no argument. Coming after the driver's, it runs before them.
-            unsafe { libc::atexit(super::exit::drain) };
+            super::exit::drain_before_handlers();
             opened
         };
         self.driver.get_or_init(open).as_deref().map_err(Error::clone)

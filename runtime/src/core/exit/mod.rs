@@ -1,5 +1,7 @@
 //! The end of the process: pending work finishes first, and the drivers go last.
 
+mod imports;
+
 use super::caller::Caller;
 use super::runtime::is_forked_child;
 use super::{Device, started_runtime};
@@ -63,11 +65,40 @@ pub(super) fn loading_drivers<T>(load: impl FnOnce() -> T) -> T {
     loaded
 }
 
-/// Makes `exit` finish pending work while the drivers can still do it.
+/// Makes `exit`, on any thread, finish pending work before it runs a handler of a loaded file.
 ///
-/// By `atexit` time the statics of a CPU driver's LLVM are gone, and a build or launch crashes.
-/// The thread-local destructors of the thread that exits run before that. A thread that has
-/// never come here gets only the `atexit` handler.
+/// Handlers run newest first, and the LLVM in a CPU driver adds a destructor for each static that a
+/// build first uses. So no handler of ours could stay in front, and those that come later are
+/// wrapped as they are added.
+pub(super) fn drain_before_handlers() {
+    type Handler = unsafe extern "C-unwind" fn(*mut c_void);
+    unsafe extern "C" {
+        fn __cxa_atexit(handler: Handler, argument: *mut c_void, file: *mut c_void) -> c_int;
+    }
+    unsafe extern "C" fn add(handler: Handler, argument: *mut c_void, file: *mut c_void) -> c_int {
+        // SAFETY: `run` takes over the box, and this library is never unloaded.
+        unsafe { __cxa_atexit(run, Box::into_raw(Box::new((handler, argument))).cast(), file) }
+    }
+    unsafe extern "C-unwind" fn run(added: *mut c_void) {
+        // This also runs when the handler's file is closed.
+        if !IS_EXITING_THREAD.get() && Caller::capture().is_inside(c"exit") {
+            drain();
+        }
+        // SAFETY: `add` made the box for this one call, from what the file's own code gave it.
+        unsafe {
+            let (handler, argument) = *Box::from_raw(added.cast::<(Handler, *mut c_void)>());
+            handler(argument);
+        }
+    }
+    // SAFETY: `add` has that function's signature and effect, and `drain` takes no argument.
+    unsafe {
+        imports::redirect(c"__cxa_atexit", add as *const () as usize);
+        libc::atexit(drain);
+    }
+}
+
+/// Makes this thread's `exit` finish pending work before any handler runs, even one of a file that
+/// a driver loads after [`drain_before_handlers`]. Thread-local destructors come before them all.
 pub fn drain_at_exit() {
     struct Guard;
     impl Drop for Guard {
@@ -84,7 +115,7 @@ pub fn drain_at_exit() {
     let _ = GUARD.try_with(|_| ());
 }
 
-pub(super) extern "C" fn drain() {
+extern "C" fn drain() {
     HAS_BEGUN.store(true, Relaxed);
     IS_EXITING_THREAD.set(true);
     IS_IN_HOST_FUNCTION.store(super::stream::served_by_this_thread() != 0, Relaxed);
