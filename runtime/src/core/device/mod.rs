@@ -6,6 +6,7 @@ mod host_clock;
 mod idle_builds;
 mod reclaim;
 mod services;
+mod streams;
 
 pub use failure::Outcome;
 
@@ -46,7 +47,7 @@ pub struct Device {
     driver: OnceCell<Result<Arc<dyn hal::Device>>>,
     null_stream: OnceCell<Arc<Stream>>,
     upload_stream: OnceCell<Arc<Stream>>,
-    streams: RwLock<Streams>,
+    streams: RwLock<streams::Streams>,
     pools: RwLock<Vec<Weak<Pool>>>,
     default_pool: OnceCell<Arc<Pool>>,
     /// `None` for the default one.
@@ -56,12 +57,6 @@ pub struct Device {
     retired: reclaim::Retired,
     services: services::Services,
     failure: failure::Failure,
-}
-
-#[derive(Default)]
-struct Streams {
-    all: Arc<[Arc<Stream>]>,
-    blocking: Arc<[Arc<Stream>]>,
 }
 
 impl PartialEq for Device {
@@ -179,36 +174,6 @@ impl Device {
 
     pub fn pool(&'static self) -> Arc<Pool> {
         self.current_pool.read().clone().unwrap_or_else(|| self.default_pool().clone())
-    }
-
-    pub fn streams(&self) -> Arc<[Arc<Stream>]> {
-        self.streams.read().all.clone()
-    }
-
-    pub(super) fn blocking_streams(&self) -> Arc<[Arc<Stream>]> {
-        self.streams.read().blocking.clone()
-    }
-
-    fn edit_streams(&self, edit: impl FnOnce(&mut Vec<Arc<Stream>>)) {
-        let mut streams = self.streams.write();
-        let mut all = streams.all.to_vec();
-        edit(&mut all);
-        let blocking = all.iter().filter(|it| it.kind == StreamKind::Blocking).cloned().collect();
-        let replaced = std::mem::replace(&mut *streams, Streams { all: all.into(), blocking });
-        drop(streams);
-        drop(replaced);
-    }
-
-    pub(super) fn adopt(&self, stream: Arc<Stream>) {
-        self.edit_streams(|all| all.push(stream));
-    }
-
-    pub(super) fn release_finished_streams(&self) {
-        let finished: Vec<_> =
-            self.streams().iter().filter(|it| it.is_finished()).map(|it| it.id()).collect();
-        if !finished.is_empty() {
-            self.edit_streams(|all| all.retain(|it| !finished.contains(&it.id())));
-        }
     }
 
     fn marks(&self) -> Vec<Mark> {

@@ -47,7 +47,6 @@ pub struct Stream {
     helpers: Mutex<HashMap<(usize, usize), Arc<Stream>>>,
     /// The program has the driver's queue, and may put work of its own in it.
     is_exposed: AtomicBool,
-    is_destroyed: AtomicBool,
 }
 
 impl Stream {
@@ -67,7 +66,6 @@ impl Stream {
                 workspaces: Mutex::default(),
                 helpers: Mutex::default(),
                 is_exposed: false.into(),
-                is_destroyed: false.into(),
             }
         });
         device.adopt(stream.clone());
@@ -79,13 +77,11 @@ impl Stream {
         self.abandon_capture();
         let helpers = std::mem::take(&mut *self.helpers.lock());
         helpers.values().for_each(Self::destroy);
-        self.is_destroyed.store(true, Release);
-        self.device.release_finished_streams();
+        self.device.release_when_finished(self.clone());
     }
 
     pub(super) fn is_finished(&self) -> bool {
-        self.is_destroyed.load(Acquire)
-            && self.mark().is_complete().unwrap_or_else(|error| error.is_device_lost())
+        self.mark().is_complete().unwrap_or_else(|error| error.is_device_lost())
     }
 
     /// Never waits for earlier work, but for a copy into pageable memory.

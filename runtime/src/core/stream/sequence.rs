@@ -6,7 +6,7 @@
 //!
 //! A step that the driver refuses waits here too, for another try, where its caller cannot be told.
 
-use super::worker::Worker;
+use super::worker::{Reservation, Worker};
 use crate::abi::ErrorCode;
 use crate::core::program::{ArgumentBlock, Program};
 use crate::core::token::{Clock, Progress};
@@ -44,7 +44,7 @@ pub(super) struct Sequence {
     last_mark: Option<Mark>,
     /// An earlier mark that polls watch, so that they end even on a stream that is never idle.
     probe: Option<Mark>,
-    worker: Option<Worker>,
+    worker: Option<Arc<Worker>>,
     /// No launch that the driver has comes after this point.
     last_launch: u64,
     /// The latest step that a host function may be holding up.
@@ -177,7 +177,7 @@ impl Sequence {
 
     fn hold_first(&mut self, step: Step, obstacle: Box<dyn FnOnce() + Send>) -> Result<()> {
         let stream = self.progress.tail().stream().expect("the caller holds the stream");
-        match self.worker() {
+        match self.reserve_worker() {
             Ok(worker) => worker.post(move || {
                 obstacle();
                 stream.sequence.lock().resume();
@@ -200,11 +200,8 @@ impl Sequence {
         self.held.shrink_to_fit();
     }
 
-    fn worker(&mut self) -> Result<&Worker> {
-        match &mut self.worker {
-            Some(worker) => Ok(worker),
-            none => Ok(none.insert(Worker::start(self.progress.id)?)),
-        }
+    fn reserve_worker(&mut self) -> Result<Reservation> {
+        self.worker.get_or_insert_with(|| Worker::new(self.progress.id)).reserve()
     }
 
     fn issue(&mut self, step: Step) -> Result<()> {
@@ -256,11 +253,11 @@ impl Sequence {
     }
 
     fn run_on_host(&mut self, task: HostTask) -> Result<()> {
-        self.worker()?;
+        let worker = self.reserve_worker()?;
         let (earlier_work, gate) = (self.queue.signal(false)?, self.queue.hold()?);
         let device = self.progress.device;
         device.closed_gates.fetch_add(1, Relaxed);
-        self.worker()?.post(move || {
+        worker.post(move || {
             let status = earlier_work.wait().map_err(Error::from);
             if let Err(error) = &status {
                 device.note_failure(error.clone());

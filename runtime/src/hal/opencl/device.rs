@@ -5,6 +5,7 @@ use super::calls::{Owned, calls, create};
 use super::kernel::Program;
 use super::memory::Memory;
 use super::queue::Queue;
+use super::resident::RecentKernels;
 use crate::hal::{self, Block, Build, MemoryKind, Result};
 use std::sync::Arc;
 
@@ -14,6 +15,7 @@ const QUEUE_PROFILING_ENABLE: u64 = 1 << 1;
 pub struct Context {
     pub adapter: Adapter,
     pub raw: Owned,
+    pub recent_kernels: RecentKernels,
 }
 
 pub struct Device {
@@ -29,7 +31,7 @@ impl Context {
             let raw = create!(clCreateContext(properties.as_ptr(), 1, &adapter.device, 0, 0))?;
             Owned::new(raw, calls().clReleaseContext)
         };
-        let context = Arc::new(Self { adapter, raw });
+        let context = Arc::new(Self { adapter, raw, recent_kernels: RecentKernels::default() });
         Ok(Device { memory: Arc::new(Memory::new(&context)?), context })
     }
 

@@ -3,16 +3,18 @@
 use super::adapter::MemoryModel;
 use super::calls::{Handle, Owned, call, calls, create};
 use super::device::Context;
+use super::resident::{Image, Slot};
 use crate::hal::{self, Address, Argument, Build, Error, KernelLimits, Result, Source};
 use opencl3::kernel::{
     CL_KERNEL_EXEC_INFO_SVM_PTRS, CL_KERNEL_LOCAL_MEM_SIZE, CL_KERNEL_WORK_GROUP_SIZE,
 };
 use opencl3::program::{CL_PROGRAM_BINARIES, CL_PROGRAM_BINARY_SIZES, CL_PROGRAM_BUILD_LOG};
-use parking_lot::Mutex;
+use parking_lot::{MappedMutexGuard, Mutex, MutexGuard};
 use spirv_passes::{Code, Driver, ENTRY_POINT};
 use std::ffi::CString;
 use std::hash::{BuildHasher, RandomState};
 use std::ptr::{null, null_mut};
+use std::sync::{Arc, Once};
 
 /// Lets a kernel reach host, device and shared USM that no argument names.
 const INDIRECT_ACCESS: [u32; 3] = [0x4200, 0x4201, 0x4202];
@@ -33,10 +35,15 @@ pub struct Entry {
 }
 
 pub struct Kernel {
-    pub entry: Mutex<Entry>,
-    program: Program,
+    entry: Arc<Slot>,
+    origin: Origin,
     limits: KernelLimits,
-    has_useful_binary: bool,
+}
+
+enum Origin {
+    Program { program: Program, has_useful_binary: bool },
+    /// The kernel may be [unloaded](super::resident).
+    Image { image: Image, first_launch: Once },
 }
 
 /// NVIDIA's binary is PTX, and its build log is empty when its own cache hits, so the register
@@ -112,7 +119,7 @@ impl Program {
             }
         }
         let program = Self::build(context, build.source, &options)?;
-        let entry = program.entry(ENTRY_POINT)?;
+        let mut entry = program.entry(ENTRY_POINT)?;
         if adapter.memory_model == MemoryModel::Usm && !adapter.caps.pageable_access {
             INDIRECT_ACCESS.into_iter().try_for_each(|flag| entry.set_info(flag, &[1u32]))?;
         }
@@ -136,20 +143,29 @@ impl Program {
             let warps = unit_registers / 4 / (32 * limits.registers.next_multiple_of(8)) * 4;
             limits.max_threads = (warps * 32).min(adapter.caps.max_group_threads);
         }
-        // PoCL compiles the kernel once more to give a binary, and has a cache of its own.
-        let has_useful_binary = !matches!(adapter.caps.target.driver, Driver::Pocl { .. });
-        Ok(Kernel { entry: Mutex::new(entry), program, limits, has_useful_binary })
+        let binary = match build.source {
+            _ if !adapter.is_intel_cpu() => None,
+            Source::Binary(stored) => Some(stored.to_vec()),
+            Source::Code(_) => program.binary(limits.registers),
+        };
+        let origin = match binary.map(|binary| Image { binary, options }) {
+            Some(image) => {
+                if let Source::Code(_) = build.source {
+                    entry = image.load(context)?;
+                }
+                Origin::Image { image, first_launch: Once::new() }
+            }
+            // PoCL compiles the kernel once more to give a binary, and has a cache of its own.
+            None => Origin::Program {
+                program,
+                has_useful_binary: !matches!(adapter.caps.target.driver, Driver::Pocl { .. }),
+            },
+        };
+        Ok(Kernel { entry: Arc::new(Mutex::new(Some(entry))), origin, limits })
     }
-}
 
-impl hal::Kernel for Kernel {
-    fn limits(&self) -> KernelLimits {
-        self.limits
-    }
-
-    fn binary(&self) -> Option<Vec<u8>> {
-        let program = self.has_useful_binary.then_some(self.program.raw.handle)?;
-        let mut stored = self.limits.registers.to_le_bytes().to_vec();
+    fn binary(&self, registers: u32) -> Option<Vec<u8>> {
+        let (program, mut stored) = (self.raw.handle, registers.to_le_bytes().to_vec());
         let (start, mut size) = (stored.len(), 0usize);
         // SAFETY: the program has one device, so each query writes one size or one binary.
         unsafe {
@@ -161,6 +177,36 @@ impl hal::Kernel for Kernel {
             call!(clGetProgramInfo(program, CL_PROGRAM_BINARIES, 8, binaries, null_mut())).ok()?;
         }
         (size > 0).then_some(stored)
+    }
+}
+
+impl Kernel {
+    /// The driver's kernel, for one launch.
+    #[inline]
+    pub fn lock_entry(&self, context: &Context) -> Result<MappedMutexGuard<'_, Entry>> {
+        if let Origin::Image { first_launch, .. } = &self.origin {
+            first_launch.call_once(|| context.recent_kernels.add(&self.entry));
+        }
+        let mut slot = self.entry.lock();
+        if let (None, Origin::Image { image, .. }) = (&*slot, &self.origin) {
+            *slot = Some(image.load(context)?);
+        }
+        Ok(MutexGuard::map(slot, |it| it.as_mut().expect("only a kernel with an image is unloaded")))
+    }
+}
+
+impl hal::Kernel for Kernel {
+    fn limits(&self) -> KernelLimits {
+        self.limits
+    }
+
+    fn binary(&self) -> Option<Vec<u8>> {
+        match &self.origin {
+            Origin::Program { program, has_useful_binary } => {
+                has_useful_binary.then(|| program.binary(self.limits.registers))?
+            }
+            Origin::Image { image, .. } => Some(image.binary.clone()),
+        }
     }
 }
 

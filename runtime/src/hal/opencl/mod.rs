@@ -12,6 +12,7 @@ mod kernel;
 mod memory;
 mod profile;
 mod queue;
+mod resident;
 #[cfg(test)]
 mod tests;
 mod utilities;

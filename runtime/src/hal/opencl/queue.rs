@@ -120,7 +120,7 @@ impl Queue {
         let sizes =
             [dispatch.groups.map(|it| it as usize), dispatch.group_size.map(|it| it as usize)];
         let after = self.deferred.as_deref().map(Event::handle);
-        let mut entry = kernel.entry.lock();
+        let mut entry = kernel.lock_entry(&self.context)?;
         // A CPU reaches every address, and PoCL would walk the whole list at each launch.
         if !self.context.adapter.caps.pageable_access {
             self.memory.expose_to(&mut entry)?;
