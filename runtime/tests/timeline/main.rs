@@ -75,7 +75,9 @@ impl Trace {
         }
         let is_named = |tid| trace.0.iter().any(|it| it.name == "thread_name" && it.tid == tid);
         assert!(open.into_keys().all(is_named));
-        assert!(trace.arrows().iter().all(|[from, to]| from.ts <= to.ts && from.tid != to.tid));
+        for [from, to] in trace.arrows() {
+            assert!(from.end() <= to.ts + 1e-4 && from.tid != to.tid, "{from:?} to {to:?}");
+        }
         trace
     }
 

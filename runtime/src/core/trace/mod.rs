@@ -22,7 +22,7 @@ use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 use summary::Summary;
-use track::Track;
+use track::{Track, collect_all};
 
 /// A program that crashes or is killed loses this much of its timeline.
 const FLUSH_PERIOD: Duration = Duration::from_millis(100);
@@ -46,7 +46,7 @@ fn timeline() -> Option<&'static Timeline> {
 /// Takes the last times from the devices. Later work on them is not shown.
 pub(super) fn finish_devices() {
     let tracks = timeline().and_then(|it| it.tracks.lock().take());
-    tracks.iter().flatten().for_each(|track| track.collect());
+    collect_all(&tracks.unwrap_or_default());
 }
 
 /// Ends the file and prints the summary, if the timeline was ever started.
@@ -67,7 +67,7 @@ impl Timeline {
         let file = TraceFile::create(settings::trace_file(|name| std::env::var_os(name))?);
         // SAFETY: the handler only stores a flag.
         unsafe { libc::pthread_atfork(None, None, Some(leave_to_parent)) };
-        // Without the thread, each stream still collects its own times.
+        // Without the thread, the streams still collect the times.
         let _ = std::thread::Builder::new().name("rosehip-trace".into()).spawn(|| {
             while let Some(timeline) = timeline() {
                 timeline.collect();
@@ -88,11 +88,8 @@ impl Timeline {
 
     fn collect(&self) {
         if let Some(tracks) = &mut *self.tracks.lock() {
-            tracks.retain(|track| {
-                let is_in_use = Arc::strong_count(track) > 1;
-                track.collect();
-                is_in_use || track.backlog() > 0
-            });
+            collect_all(tracks);
+            tracks.retain(|track| Arc::strong_count(track) > 1 || track.backlog() > 0);
         }
         self.file.lock().flush();
     }

@@ -14,7 +14,7 @@ use std::any::Any;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
-/// A stream that outruns the timeline's thread collects its own times, after this many commands.
+/// A stream that outruns the timeline's thread collects the times itself, after this many commands.
 const COMMANDS_PER_COLLECTION: u32 = 4096;
 /// Bounds what a stream that only ever waits holds on to.
 const MAX_ARROWS_IN: usize = 64;
@@ -69,11 +69,10 @@ struct TracedQueue {
 
 impl TracedQueue {
     fn note(&mut self, work: Work, timing: Timing) {
-        self.last = Some(self.track.push(work, timing, &self.awaited));
-        self.awaited.clear();
+        self.last = Some(self.track.push(work, timing, std::mem::take(&mut self.awaited)));
         self.commands = (self.commands + 1) % COMMANDS_PER_COLLECTION;
         if self.commands == 0 {
-            self.track.collect();
+            self.track.timeline.collect();
         }
     }
 

@@ -46,21 +46,18 @@ pub enum Timing {
     Host(Arc<OnceLock<Range<i64>>>),
 }
 
-/// Where arrows leave a command. They may be added before or after it ends.
+/// Where arrows leave a command.
 pub struct Tail {
     pub lane: Lane,
-    state: Mutex<TailState>,
-}
-
-enum TailState {
-    Pending(Vec<u64>),
-    At(i64),
+    /// Set once the command has been dealt with: to its slice, if the driver had its times.
+    slice: OnceLock<Option<Range<i64>>>,
 }
 
 struct Pending {
     work: Work,
     timing: Timing,
-    arrows_in: Vec<u64>,
+    /// The commands of other streams that it waited for.
+    after: Vec<Arc<Tail>>,
     tail: Arc<Tail>,
 }
 
@@ -96,40 +93,41 @@ impl Track {
     }
 
     /// Adds a command that waited for those in `after`.
-    pub fn push(&self, work: Work, timing: Timing, after: &[Arc<Tail>]) -> Arc<Tail> {
-        static NEXT_ARROW: AtomicU64 = AtomicU64::new(1);
-        let arrows_in = after.iter().map(|tail| {
-            let id = NEXT_ARROW.fetch_add(1, Relaxed);
-            match &mut *tail.state.lock() {
-                TailState::Pending(arrows) => arrows.push(id),
-                TailState::At(time) => self.timeline.file.lock().arrow_tail(tail.lane, *time, id),
-            }
-            id
-        });
-        let arrows_in = arrows_in.collect();
-        let tail = Arc::new(Tail { lane: self.lane, state: TailState::Pending(Vec::new()).into() });
-        self.pending.lock().push_back(Pending { work, timing, arrows_in, tail: tail.clone() });
+    pub fn push(&self, work: Work, timing: Timing, after: Vec<Arc<Tail>>) -> Arc<Tail> {
+        let tail = Arc::new(Tail { lane: self.lane, slice: OnceLock::new() });
+        self.pending.lock().push_back(Pending { work, timing, after, tail: tail.clone() });
         tail
     }
 
-    /// Writes the commands that have ended. It never waits for one.
-    pub fn collect(&self) {
-        let mut written = self.written.lock();
+    /// Writes the commands that have ended, and says whether there was one. It never waits, and
+    /// stops at a command that waited for one that has yet to be written.
+    fn collect(&self) -> bool {
+        let (mut written, mut has_written) = (self.written.lock(), false);
         for _ in 0..=self.backlog() {
             let Some(next) = written.next.take().or_else(|| self.pending.lock().pop_front()) else {
-                return;
+                break;
             };
             let time = match &next.timing {
-                Timing::Host(time) => time.get().cloned(),
-                Timing::Device(timer, call) => match timer.times() {
-                    Ok(times) => times.map(|times| self.on_host_clock(times, call)),
-                    // The program hears of a lost device from its own calls.
-                    Err(_) => continue,
-                },
+                _ if next.after.iter().any(|it| it.slice.get().is_none()) => Ok(None),
+                Timing::Host(time) => Ok(time.get().cloned()),
+                Timing::Device(timer, call) => {
+                    timer.times().map(|times| times.map(|it| self.on_host_clock(it, call)))
+                }
             };
-            let Some(time) = time else { return written.next = Some(next) };
-            written.end = Some(self.write(next, time, written.end));
+            let slice = match time {
+                Ok(Some(time)) => Some(self.write(&next, time, written.end)),
+                Ok(None) => {
+                    written.next = Some(next);
+                    break;
+                }
+                // The program hears of a lost device from its own calls.
+                Err(_) => None,
+            };
+            written.end = slice.as_ref().map(|it| it.end).or(written.end);
+            let _ = next.tail.slice.set(slice);
+            has_written = true;
         }
+        has_written
     }
 
     fn on_host_clock(&self, times: Times, call: &Range<i64>) -> Range<i64> {
@@ -138,9 +136,14 @@ impl Track {
         times.start as i64 + offset..times.end as i64 + offset
     }
 
-    /// Gives the slice's end. Viewers drop slices that overlap, so one may be moved, never cut.
-    fn write(&self, command: Pending, time: Range<i64>, last_end: Option<i64>) -> i64 {
-        let (start, length) = (time.start.max(last_end.unwrap_or(0)), time.end - time.start);
+    /// Gives the slice. The offset between the clocks is an estimate that changes, by milliseconds
+    /// where a thread was held up in an enqueue. So a slice is moved behind all that its command
+    /// waited for, and never cut.
+    fn write(&self, command: &Pending, time: Range<i64>, last_end: Option<i64>) -> Range<i64> {
+        static NEXT_ARROW: AtomicU64 = AtomicU64::new(1);
+        let awaited = command.after.iter().filter_map(|it| Some((it.lane, it.slice.get()?.clone()?)));
+        let earliest = awaited.clone().map(|it| it.1.end).fold(last_end.unwrap_or(0), i64::max);
+        let (start, length) = (time.start.max(earliest), time.end - time.start);
         let time = start..start + length.max(1);
         let (category, name) = match &command.work {
             Work::Kernel { name, .. } => ("kernel", &**name),
@@ -152,7 +155,6 @@ impl Track {
             Work::Kernel { .. } => self.timeline.summary.lock().add_kernel(name, length.max(0)),
             _ => self.timeline.summary.lock().add_other(name, length.max(0)),
         }
-        let mut tail = command.tail.state.lock();
         let (mut file, lane) = (self.timeline.file.lock(), self.lane);
         if last_end.is_none() {
             let (ordinal, device) = (self.device.ordinal, &self.device.caps().identity.name);
@@ -163,10 +165,22 @@ impl Track {
             }
         }
         file.slice(lane, category, name, &time, &command.work);
-        command.arrows_in.iter().for_each(|&id| file.arrow_head(lane, start, id));
-        if let TailState::Pending(arrows) = std::mem::replace(&mut *tail, TailState::At(start)) {
-            arrows.iter().for_each(|&id| file.arrow_tail(lane, start, id));
+        for (from, slice) in awaited {
+            let id = NEXT_ARROW.fetch_add(1, Relaxed);
+            file.arrow_tail(from, slice.start, id);
+            file.arrow_head(lane, start, id);
         }
-        time.end
+        time
+    }
+}
+
+/// Writes what has ended on any of the tracks, each of which may be waiting for another.
+pub fn collect_all(tracks: &[Arc<Track>]) {
+    let backlog: usize = tracks.iter().map(|it| it.backlog()).sum();
+    // Bounded, since running streams could feed it for good.
+    for _ in 0..backlog {
+        if tracks.iter().filter(|it| it.collect()).count() == 0 {
+            return;
+        }
     }
 }
