@@ -1,9 +1,9 @@
 //! The Rust API on a real driver. `ROSEHIP_STAGE` names the tree whose hipcc builds the kernel.
 
+use parking_lot::RwLock;
 use rosehip::{Argument, Buffer, Device, ErrorCode, Kernel, Module, Shape, Stream, Token, wait};
 use std::path::PathBuf;
 use std::sync::{LazyLock, mpsc};
-use parking_lot::RwLock;
 use std::time::Duration;
 
 static CODE: LazyLock<Vec<u8>> = LazyLock::new(|| build("../samples/rust/kernels.hip"));
@@ -36,7 +36,8 @@ fn axpy(stream: &Stream, kernel: &Kernel, [y, x]: [&Buffer<f32>; 2], after: &[&T
 #[test]
 fn tokens_order_streams_and_nothing_blocks() {
     let _shared = DEVICE.read();
-    let (device, kernel) = (Device::best().unwrap(), Module::load(&CODE).unwrap().kernel("axpy").unwrap());
+    let (device, kernel) =
+        (Device::best().unwrap(), Module::load(&CODE).unwrap().kernel("axpy").unwrap());
     let [first, second, third] = [(); 3].map(|()| Stream::new(device).unwrap());
     let [x, y, copy] = [(); 3].map(|()| Buffer::<f32>::new(device, 3).unwrap());
     let (open, gate) = mpsc::channel();
@@ -66,8 +67,10 @@ fn bad_input_gets_an_error_that_names_the_cause() {
     let (kernel, buffer) = (module.kernel("axpy").unwrap(), Buffer::<f32>::new(device, 2).unwrap());
     let shape = Shape::new([1; 3], [1; 3]);
     let (pointer, zero) = (Argument::buffer(&buffer), Argument::value(&0u32));
-    // SAFETY: with a `count` of 0, `axpy` touches nothing.
-    let launch = |shape, arguments: &[_]| unsafe { stream.launch(&kernel, shape, arguments, &[]) }.unwrap_err();
+    let launch = |shape, arguments: &[_]| {
+        // SAFETY: with a `count` of 0, `axpy` touches nothing.
+        unsafe { stream.launch(&kernel, shape, arguments, &[]) }.unwrap_err()
+    };
     for (error, code, text) in [
         (Module::load(&CODE[..100]).unwrap_err(), ErrorCode::InvalidImage, "cut short"),
         (module.kernel("saxpy").unwrap_err(), ErrorCode::NotFound, "saxpy"),

@@ -102,6 +102,15 @@ BENCHMARK(launch, 10000_allocations) {
   CHECK(total[0] == launches);
 }
 
+// The time to create and destroy 10,000 streams, over that for 1,000.
+BENCHMARK(stream, tenfold_streams) {
+  auto time = [](int count) { return microseconds([&] { std::vector<Stream> streams(count); }); };
+  int count = size(2, 1000, 1000);
+  time(count);
+  for (int round = 0; round < size(1, 3, 3); ++round)
+    sample(row, "x", time(10 * count) / time(count));
+}
+
 BENCHMARK(memory, malloc_and_free) {
   auto pair = [] {
     void *memory;

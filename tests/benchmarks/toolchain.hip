@@ -82,8 +82,33 @@ constexpr char module_main[] = R"(
     std::fprintf(std::fopen(argv[1], "w"), "%f", registering + now() - start);
   })";
 
-static fs::path build_module(const fs::path &hipcc, int kernels) {
-  fs::path program = work_folder() / ("module" + std::to_string(kernels));
+// It runs each of `kernels` once, and writes how many MiB that has added to its resident memory.
+constexpr char launching_main[] = R"(
+  #include <cstdio>
+  static double resident_mib() {
+    long pages = 0;
+    return std::fscanf(std::fopen("/proc/self/statm", "r"), "%*d %ld", &pages) == 1 ? pages / 256.0 : 0;
+  }
+  int main(int, char **argv) {
+    int *value, result, index = 0;
+    double before = 0;
+    if (hipMalloc(&value, sizeof result))
+      return 1;
+    for (auto kernel : kernels) {
+      if (hipMemset(value, 0, sizeof result))
+        return 1;
+      kernel<<<1, 1>>>(value);
+      if (hipMemcpy(&result, value, sizeof result, hipMemcpyDeviceToHost) || result != index++)
+        return 1;
+      if (index == 1)
+        before = resident_mib();
+    }
+    std::fprintf(std::fopen(argv[1], "w"), "%f", resident_mib() - before);
+  })";
+
+static fs::path build_module(const fs::path &hipcc, int kernels, const char *main = module_main) {
+  std::string name = main == module_main ? "module" : "launching";
+  fs::path program = work_folder() / (name + std::to_string(kernels));
   if (fs::exists(program) && fs::last_write_time(program) > fs::last_write_time("/proc/self/exe"))
     return program;
   fs::path path = fs::path(program) += ".hip";
@@ -92,28 +117,41 @@ static fs::path build_module(const fs::path &hipcc, int kernels) {
   for (int i = 0; i < kernels; ++i)
     source << "__global__ void kernel" << i << "(int *value) { *value = *value * 3 + " << i
            << "; }\n";
-  source << module_main << std::flush;
+  source << "void (*kernels[])(int *) = {";
+  for (int i = 0; i < kernels; ++i)
+    source << "kernel" << i << ", ";
+  source << "};\n" << main << std::flush;
   run({hipcc, "-O0", path, "-o", program});
   return program;
 }
 
-// The first launch of one kernel among 10,000, over that of one among 1,000. Every cache is empty.
-BENCHMARK(toolchain, tenfold_kernels) {
-  fs::path hipcc = find_hipcc(), cache = work_folder() / "cache", output = work_folder() / "time";
-  if (hipcc.empty())
-    return;
+// Gives the number that the program writes. Every cache is empty.
+static double run_cold(const fs::path &program) {
+  fs::path cache = work_folder() / "cache", output = work_folder() / "result";
   setenv("ROSEHIP_CACHE_DIR", cache.c_str(), 1);
   setenv("POCL_CACHE_DIR", cache.c_str(), 1);
   setenv("CUDA_CACHE_DISABLE", "1", 1);
-  auto time = [&](const fs::path &program) {
-    fs::remove_all(cache);
-    run({program, output});
-    double milliseconds = 0;
-    CHECK(std::ifstream(output) >> milliseconds);
-    return milliseconds;
-  };
+  fs::remove_all(cache);
+  run({program, output});
+  double result = 0;
+  CHECK(std::ifstream(output) >> result);
+  return result;
+}
+
+// The first launch of one kernel among 10,000, over that of one among 1,000.
+BENCHMARK(toolchain, tenfold_kernels) {
+  fs::path hipcc = find_hipcc();
+  if (hipcc.empty())
+    return;
   int kernels = size(2, 1000, 1000);
   fs::path small = build_module(hipcc, kernels), large = build_module(hipcc, 10 * kernels);
   for (int round = 0; round < size(1, 3, 3); ++round)
-    sample(row, "x", time(large) / time(small));
+    sample(row, "x", run_cold(large) / run_cold(small));
+}
+
+// How far the process grows as it launches 1,000 small kernels, once each.
+BENCHMARK(toolchain, growth_in_kernels) {
+  fs::path hipcc = find_hipcc();
+  if (!hipcc.empty())
+    sample(row, "MiB", run_cold(build_module(hipcc, size(3, 1000, 1000), launching_main)));
 }

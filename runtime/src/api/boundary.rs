@@ -55,8 +55,16 @@ fn is_ordinary(name: &str, code: ErrorCode) -> bool {
     match code {
         // Elsewhere the image is the program's own device code.
         InvalidImage => name.starts_with("hipModuleLoad"),
-        Assert | Deinitialized | LaunchFailure | LaunchOutOfResources | NoBinaryForGpu
-        | NoDevice | NotInitialized | NotSupported | OperatingSystem | SharedObjectInitFailed
+        Assert
+        | Deinitialized
+        | LaunchFailure
+        | LaunchOutOfResources
+        | NoBinaryForGpu
+        | NoDevice
+        | NotInitialized
+        | NotSupported
+        | OperatingSystem
+        | SharedObjectInitFailed
         | Unknown => false,
         _ => true,
     }

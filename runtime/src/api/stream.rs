@@ -4,9 +4,6 @@ use super::prelude::*;
 use crate::core::{HostFunction, StreamKind};
 use std::cell::RefCell;
 
-/// The least and the greatest priority, as in ROCm.
-pub const PRIORITY_RANGE: [c_int; 2] = [1, -1];
-
 pub static STREAMS: Table<hipStream_t, Arc<Stream>> = Table::new();
 
 /// A thread's own stream on each device that it has used it on.
@@ -53,14 +50,22 @@ pub fn stream_or(handle: hipStream_t, unknown: ErrorCode) -> Result<Arc<Stream>>
     }
 }
 
+/// The least and the greatest priority: ROCm's, or CUDA's for a device that has none.
+fn priority_range(device: &Device) -> [c_int; 2] {
+    if device.caps().queue_priorities { [1, -1] } else { [0, 0] }
+}
+
 pub fn create_stream(out: Out<hipStream_t>, flags: u32, priority: c_int) -> Result<()> {
     let kind = match flags {
         hipStreamDefault => StreamKind::Blocking,
         hipStreamNonBlocking => StreamKind::NonBlocking,
         _ => return Err(ErrorCode::InvalidValue.into()),
     };
-    let priority = priority.clamp(PRIORITY_RANGE[1], PRIORITY_RANGE[0]);
-    out.write_with(|| Ok(STREAMS.insert(Stream::new(working_device()?, kind, priority)?)))
+    out.write_with(|| {
+        let device = working_device()?;
+        let [least, greatest] = priority_range(device);
+        Ok(STREAMS.insert(Stream::new(device, kind, priority.clamp(greatest, least))?))
+    })
 }
 
 pub fn host_function(function: hipHostFn_t, data: *mut c_void) -> Result<Command> {
@@ -84,8 +89,9 @@ entry_points!(
     }
 
     fn hipDeviceGetStreamPriorityRange(least: Out<c_int>, greatest: Out<c_int>) {
-        least.write_optional(PRIORITY_RANGE[0]);
-        greatest.write_optional(PRIORITY_RANGE[1]);
+        let range = priority_range(current_device()?);
+        least.write_optional(range[0]);
+        greatest.write_optional(range[1]);
         Ok(())
     }
 

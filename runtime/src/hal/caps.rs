@@ -39,6 +39,13 @@ pub struct ComputeUnit {
     pub reserved_local_bytes: u32,
 }
 
+/// A figure that the driver does not know is 0.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct MemoryBus {
+    pub clock_khz: u32,
+    pub bits: u32,
+}
+
 #[derive(Clone, Debug)]
 pub struct Caps {
     pub identity: Identity,
@@ -60,6 +67,8 @@ pub struct Caps {
     pub integrated: bool,
     /// Kernels and copies can use any host address, as on a CPU.
     pub pageable_access: bool,
+    /// The driver is told of a queue's priority.
+    pub queue_priorities: bool,
     /// [`super::Device::build`] blocks while a kernel runs.
     pub builds_wait_for_kernels: bool,
     /// A kernel that is already built can be launched from an `atexit` handler.

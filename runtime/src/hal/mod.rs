@@ -6,7 +6,9 @@
 //! time, even one that a queue has yet to signal or to wait for.
 
 mod caps;
+pub mod host_memory;
 pub mod level_zero;
+mod nvml;
 pub mod opencl;
 mod profile;
 mod region;
@@ -14,7 +16,7 @@ mod shutdown;
 #[cfg(test)]
 pub mod simulated;
 
-pub use caps::{Api, Caps, ComputeUnit, Identity, PciAddress};
+pub use caps::{Api, Caps, ComputeUnit, Identity, MemoryBus, PciAddress};
 pub use profile::{ProfiledQueue, Timer, Times, between_markers};
 pub use region::{Extent, Pattern, Pitched};
 pub use shutdown::close_drivers;
@@ -60,6 +62,13 @@ pub struct Discovery {
 pub trait Adapter: Send + Sync {
     fn caps(&self) -> &Caps;
     fn open(&self) -> Result<Arc<dyn Device>>;
+    /// The device's memory that no process has, if the driver can tell.
+    fn free_bytes(&self) -> Option<u64> {
+        None
+    }
+    fn memory_bus(&self) -> MemoryBus {
+        MemoryBus::default()
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -120,8 +120,9 @@ impl Stream {
         after: &[&Token],
     ) -> Result<Token> {
         let function = Mutex::new(Some(function));
-        let once =
-            HostFunction::unless_failed(move || function.lock().take().into_iter().for_each(|it| it()));
+        let once = HostFunction::unless_failed(move || {
+            function.lock().take().into_iter().for_each(|it| it())
+        });
         self.run(Command::Host(once), after)
     }
 }

@@ -127,13 +127,9 @@ fn every_kind_of_work_has_its_place_and_time() {
     assert!(summary.contains(ODD_NAME) && only("compile", "build say").name.ends_with(ODD_NAME));
     assert_eq!(trace.slices("compile", "lower").len(), 2);
 
-    // The events lie outside the kernel. On a busy CPU a thread can be kept waiting between them.
+    // The events lie outside the kernel. The next test bounds how far.
     let between_events = printed.trim().parse::<f64>().unwrap() * 1000.0;
-    assert!(timed.dur <= between_events + 1.0, "{timed:?} {between_events}");
-    assert!(
-        timed.dur > 1000.0 && between_events - timed.dur < 50_000.0,
-        "{timed:?} {between_events}"
-    );
+    assert!((1000.0..=between_events + 1.0).contains(&timed.dur), "{timed:?} {between_events}");
 
     let (host, download) = (only("host", "host function"), only("copy", "copy to host"));
     assert!(host.dur >= 20_000.0 && host.tid == timed.tid && host.end() <= timed.ts + 1e-3);

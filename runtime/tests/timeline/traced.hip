@@ -29,7 +29,13 @@ static struct FreeAtExit {
   ~FreeAtExit() { (void)hipFree(value); }
 } free_at_exit;
 
-static void nap(void *) { std::this_thread::sleep_for(std::chrono::milliseconds(20)); }
+static std::atomic<bool> is_queued;
+
+static void nap(void *) {
+  do
+    std::this_thread::sleep_for(std::chrono::milliseconds(20));
+  while (!is_queued);
+}
 
 static void everything() {
   hipStream_t first, second;
@@ -50,6 +56,7 @@ static void everything() {
   HIP_CHECK(hipEventRecord(stop, first));
   HIP_CHECK(hipStreamWaitEvent(second, stop, 0));
   odd_name<<<3, 1, 0, second>>>(value);
+  is_queued = true;
   std::thread([&] { HIP_CHECK(hipMemcpy(&host, value, 4, hipMemcpyDeviceToHost)); }).join();
   float milliseconds;
   HIP_CHECK(hipEventElapsedTime(&milliseconds, start, stop));

@@ -66,8 +66,9 @@ TEST_ALONE(every_later_call_gives_the_failure_until_a_reset) {
     OK(hipGraphInstantiateWithFlags(&exec, graph, 0));
     scene.fail(value);
     // Another stream, of another thread, looks first.
-    std::thread([&] { EXPECT(eventually([&] { return hipStreamSynchronize(scene.other); })); })
-        .join();
+    std::thread([&] {
+      EXPECT(eventually([&] { return hipStreamSynchronize(scene.other); }));
+    }).join();
 
     int result;
     float time;

@@ -1,4 +1,6 @@
 // Allocations, copies, fills and variables.
+// With a small device, its free memory does not depend on the machine's other processes.
+// env: POCL_MEMORY_LIMIT=1 CL_CONFIG_CPU_FORCE_GLOBAL_MEM_SIZE=1GB
 #include "order.h"
 
 #include <algorithm>

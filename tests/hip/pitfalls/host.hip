@@ -1,5 +1,7 @@
 // What HIP stacks are known to get wrong in host calls, beyond the chapters' own cases.
 // cuda: no, CUDA forbids calls in host functions, and lacks some of these calls
+// With a small device, its free memory does not depend on the machine's other processes.
+// env: POCL_MEMORY_LIMIT=1 CL_CONFIG_CPU_FORCE_GLOBAL_MEM_SIZE=1GB
 #include "order.h"
 
 #include <functional>
@@ -284,7 +286,7 @@ TEST(a_stream_runs_past_any_number_of_held_ones) {
 
 TEST_ALONE(one_allocation_takes_nearly_all_free_memory) {
   skip_if_checked();
-  if (std::strcmp(suite::configuration(), "level-zero"))
+  if (!std::strcmp(suite::configuration(), "gpu"))
     SKIP("it would take a real device's memory from other programs");
   setenv("ZE_TEST_MEMORY_MIB", "512", 1);
   size_t free, total;
@@ -293,8 +295,8 @@ TEST_ALONE(one_allocation_takes_nearly_all_free_memory) {
   OK(hipMemGetInfo(&free, &total));
   size_t count = free / 100 * 99 / sizeof(int);
   OK(hipMalloc(&memory, count * sizeof(int)));
-  OK(hipMemset(memory + count - 1, 0, sizeof(int)));
+  OK(hipMemsetD32(memory + count - 1000, 4, 1000));
   append<<<1, 1>>>(memory + count - 1, 7);
-  EXPECT(free > total / 10 * 9 && download(memory + count - 1, 1)[0] == 7);
+  EXPECT(free > total / 10 * 9 && download(memory + count - 2, 2) == (std::vector<int>{4, 47}));
   OK(hipFree(memory));
 }

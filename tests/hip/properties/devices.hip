@@ -3,6 +3,7 @@
 #include "buffer.h"
 
 #include <string>
+#include <sys/mman.h>
 
 static hipDeviceProp_t properties() {
   hipDeviceProp_t found;
@@ -136,6 +137,57 @@ TEST(three_calls_give_one_total_of_memory) {
   OK(hipDeviceTotalMem(&total, 0));
   OK(hipMemGetInfo(&free, &also_total));
   EXPECT(total == also_total && total == properties().totalGlobalMem && 0 < free && free <= total);
+}
+
+static long long free_mib() {
+  size_t free, total;
+  OK(hipMemGetInfo(&free, &total));
+  return free >> 20;
+}
+
+// Other processes change the answer too, but not in every attempt.
+template <class Take> static bool lowers_free_memory_by(long long mib, Take take) {
+  for (int attempt = 0; attempt < 20; ++attempt) {
+    long long before = free_mib();
+    if (std::llabs(before - take() - mib) < 100)
+      return true;
+  }
+  return false;
+}
+
+TEST(a_cpus_free_memory_is_what_the_host_has_left) {
+  if (std::strncmp(suite::configuration(), "intel", 5))
+    SKIP("only Intel's CPU runtime reports all of the host's memory as its own");
+  skip_if_checked();
+  constexpr size_t bytes = 300 << 20;
+  EXPECT(lowers_free_memory_by(300, [] {
+    void *taken = mmap(nullptr, bytes, PROT_READ | PROT_WRITE,
+                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0);
+    long long free = free_mib();
+    EXPECT(munmap(taken, bytes) == 0);
+    return free;
+  }));
+  // An allocation counts once, whether or not it has been written.
+  for (size_t written : {size_t{0}, bytes})
+    EXPECT(lowers_free_memory_by(300, [=] {
+      void *memory;
+      OK(hipMalloc(&memory, bytes));
+      OK(hipMemset(memory, 1, written));
+      OK(hipDeviceSynchronize());
+      long long free = free_mib();
+      OK(hipFree(memory));
+      return free;
+    }));
+}
+
+TEST(a_gpu_knows_its_memorys_clock_and_width) {
+  hipDeviceProp_t it = properties();
+  EXPECT(attribute(hipDeviceAttributeMemoryClockRate) == it.memoryClockRate);
+  EXPECT(attribute(hipDeviceAttributeMemoryBusWidth) == it.memoryBusWidth);
+  if (!std::strcmp(suite::configuration(), "level-zero"))
+    EXPECT(it.memoryClockRate == 1'600'000 && it.memoryBusWidth == 64);
+  if (std::strstr(it.name, "NVIDIA"))
+    EXPECT(it.memoryClockRate > 100'000 && it.memoryBusWidth >= 32);
 }
 
 TEST(block_and_grid_limits_are_consistent) {

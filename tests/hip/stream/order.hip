@@ -134,7 +134,10 @@ TEST(a_stream_remembers_its_flags_and_priority) {
   OK(hipStreamCreateWithPriority(&stream, hipStreamNonBlocking, greatest - 5));
   OK(hipStreamGetFlags(stream, &flags));
   OK(hipStreamGetPriority(stream, &priority));
-  EXPECT(flags == hipStreamNonBlocking && priority == greatest && greatest < least);
+  EXPECT(flags == hipStreamNonBlocking && priority == greatest);
+  hipDeviceProp_t device;
+  OK(hipGetDeviceProperties(&device, 0));
+  EXPECT(device.streamPrioritiesSupported ? greatest < least : greatest == 0 && least == 0);
   OK(hipStreamDestroy(stream));
 }
 

@@ -1,9 +1,11 @@
 // Memory stays flat however long a program runs. LONG_RUN_STEPS sets the length.
 // cuda: no, it measures Rosehip and its drivers
 // only: intel-c pocl7-c pocl3 level-zero gpu, each driver needs one route
+#include "api/own_code.h"
 #include "order.h"
 
 #include <algorithm>
+#include <deque>
 #include <malloc.h>
 
 static const long steps =
@@ -107,4 +109,70 @@ TEST(streams_that_are_destroyed_busy) {
     count<<<1, 1, 0, stream>>>(total, 1);
     OK(hipEventRecord(last, stream));
   });
+}
+
+static int thread_count() {
+  int count = 0;
+  char line[256];
+  FILE *file = std::fopen("/proc/self/status", "r");
+  while (std::fgets(line, sizeof line, file) && std::sscanf(line, "Threads: %d", &count) != 1) {
+  }
+  std::fclose(file);
+  return count;
+}
+
+TEST(held_streams_run_side_by_side_and_idle_ones_have_no_thread) {
+  if (!std::strcmp(suite::configuration(), "level-zero"))
+    SKIP("the test driver has a thread for each list");
+  int *digits = pinned_zeros<int>(1);
+  OK(hipLaunchHostFunc(nullptr, append_on_host<1>, digits));
+  OK(hipDeviceSynchronize());
+  int before = thread_count();
+  Stream streams[60];
+  std::deque<Gate> gates;
+  for (Stream &stream : streams)
+    gates.emplace_back(stream);
+  OK(hipLaunchHostFunc(nullptr, append_on_host<2>, digits));
+  EXPECT(eventually([&] { return peek(digits) == 12; }));
+  gates.clear();
+  OK(hipDeviceSynchronize());
+  // The runtime keeps four for later host functions, and a driver may have started some.
+  EXPECT(eventually([&] { return thread_count() <= before + 10; }));
+}
+
+// Each copy of the module has a kernel of its own.
+TEST_ALONE(kernels_that_ran_once_are_let_go_and_still_run) {
+  if (std::strncmp(suite::configuration(), "intel", 5))
+    SKIP("only Intel's CPU runtime keeps much for each kernel");
+  long *total = pinned_zeros<long>(1);
+  std::vector<hipFunction_t> kernels;
+  auto launch = [&](hipFunction_t kernel, hipStream_t stream) {
+    int one = 1;
+    void *arguments[] = {&total, &one};
+    OK(hipModuleLaunchKernel(kernel, 1, 1, 1, 1, 1, 1, 0, stream, arguments, nullptr));
+  };
+  auto run_new = [&](int count, hipStream_t stream) {
+    for (int i = 0; i < count; ++i) {
+      OK(hipModuleGetFunction(&kernels.emplace_back(), load_own_module(), "_Z5countPli"));
+      launch(kernels.back(), stream);
+      OK(hipStreamSynchronize(stream));
+    }
+  };
+  Stream held, stream;
+  run_new(1, stream);
+  // The first kernel is let go while a launch of it is queued.
+  int *flag = pinned_zeros<int>(1);
+  OK(hipStreamWaitValue32(held, flag, 1, hipStreamWaitValueEq));
+  launch(kernels[0], held);
+  run_new(260, stream);
+  long heap = heap_bytes();
+  run_new(60, stream);
+  // The driver takes 400 kB for each kernel that it has.
+  EXPECT(heap_bytes() - heap < 60 * 100'000);
+  *flag = 1;
+  OK(hipStreamSynchronize(held));
+  for (int index : {0, 1, 0, 300})
+    launch(kernels[index], stream);
+  OK(hipStreamSynchronize(stream));
+  EXPECT(*total == long(kernels.size()) + 5);
 }

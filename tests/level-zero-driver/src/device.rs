@@ -231,6 +231,7 @@ pub unsafe extern "C" fn memory_properties(
 ) -> ze_result_t {
     let describe = |_, item: &mut ze_device_memory_properties_t| {
         (item.totalSize, item.name) = (SETTINGS.memory_bytes, c_name("DDR"));
+        (item.maxClockRate, item.maxBusWidth) = (1600, 64);
         require_tag(item.stype, ZE_STRUCTURE_TYPE_DEVICE_MEMORY_PROPERTIES)
     };
     // SAFETY: the specification gives `out` this length.

@@ -2,6 +2,7 @@
 
 mod build_turn;
 mod failure;
+mod free_memory;
 mod host_clock;
 mod idle_builds;
 mod reclaim;
@@ -55,6 +56,7 @@ pub struct Device {
     builds: build_turn::Builds,
     idle_builds: idle_builds::IdleBuilds,
     retired: reclaim::Retired,
+    memory_share: free_memory::Share,
     services: services::Services,
     failure: failure::Failure,
 }
@@ -102,6 +104,7 @@ impl Device {
             builds: build_turn::Builds::default(),
             idle_builds: idle_builds::IdleBuilds::default(),
             retired: reclaim::Retired::default(),
+            memory_share: free_memory::Share::default(),
             services: services::Services::default(),
             failure: failure::Failure::default(),
         })
@@ -109,6 +112,10 @@ impl Device {
 
     pub fn caps(&self) -> &Caps {
         &self.caps
+    }
+
+    pub fn memory_bus(&self) -> hal::MemoryBus {
+        self.adapter.memory_bus()
     }
 
     /// Each device has a driver context of its own, so only CPUs reach each other's memory.

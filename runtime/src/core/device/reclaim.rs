@@ -104,7 +104,7 @@ impl Device {
                 self.retired.entries.lock().iter().flat_map(|it| it.0.clone()).collect();
             let cached: u64 = pools.iter().map(|pool| pool.cached_bytes()).sum();
             let at_most = if retired.is_empty() {
-                self.free_bytes() + cached
+                self.unleased_bytes() + cached
             } else {
                 self.caps.memory_bytes
             };
@@ -115,12 +115,5 @@ impl Device {
             pending.iter().filter_map(Token::stream).try_for_each(|stream| stream.mark().wait())?;
             self.lease_without_waiting(kind, bytes)
         })
-    }
-
-    /// OpenCL cannot tell what other processes use.
-    pub fn free_bytes(&self) -> u64 {
-        self.caps
-            .memory_bytes
-            .saturating_sub(self.heaps[MemoryKind::Device as usize].leased_bytes())
     }
 }

@@ -95,8 +95,9 @@ impl File<'_> {
             entries.find(|it| it[0] == tag).map(|it| it[1] as usize)
         };
         // The loader has added the bias already, unless the segment is read-only.
-        let address =
-            |tag| value(tag).map(|it| if self.has(libc::PT_LOAD, it) { it } else { it + self.bias });
+        let address = |tag| {
+            value(tag).map(|it| if self.has(libc::PT_LOAD, it) { it } else { it + self.bias })
+        };
         let (Some(symbols), Some(names)) = (address(DT_SYMTAB), address(DT_STRTAB)) else {
             return Vec::new();
         };

@@ -129,7 +129,9 @@ extern "C" fn drain() {
         HAS_ABANDONED_WORK.store(is_stuck || count_busy() > 0, Relaxed);
         runtime.devices().iter().for_each(Device::stop_host_clock);
         super::trace::finish_devices();
-        runtime.builders.stop(Instant::now() + WORK_PATIENCE);
+        // A build that was left running would crash. It ends unless it is waiting for a kernel.
+        let may_be_stuck = runtime.devices().iter().any(|it| it.caps().builds_wait_for_kernels);
+        runtime.builders.stop(may_be_stuck.then(|| Instant::now() + WORK_PATIENCE));
     }
 }
 

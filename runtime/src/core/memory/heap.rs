@@ -139,6 +139,11 @@ impl Heap {
         block.is_some_and(|(start, (_, bytes))| address - start < *bytes)
     }
 
+    /// The start and size of each block that it has from the driver.
+    pub fn blocks(&self) -> Vec<(Address, u64)> {
+        self.0.lock().blocks.iter().map(|(start, block)| (*start, block.1)).collect()
+    }
+
     pub fn leased_bytes(&self) -> u64 {
         self.0.lock().leased
     }

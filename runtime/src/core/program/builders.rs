@@ -61,8 +61,11 @@ impl Builders {
     }
 
     /// Waits for the builds that have begun.
-    pub fn stop(&self, deadline: Instant) {
+    pub fn stop(&self, deadline: Option<Instant>) {
         self.is_stopped.store(true, Release);
-        drop(self.building.try_write_until(deadline));
+        match deadline {
+            Some(deadline) => drop(self.building.try_write_until(deadline)),
+            None => drop(self.building.write()),
+        }
     }
 }

@@ -141,7 +141,8 @@ impl Track {
     /// waited for, and never cut.
     fn write(&self, command: &Pending, time: Range<i64>, last_end: Option<i64>) -> Range<i64> {
         static NEXT_ARROW: AtomicU64 = AtomicU64::new(1);
-        let awaited = command.after.iter().filter_map(|it| Some((it.lane, it.slice.get()?.clone()?)));
+        let awaited =
+            command.after.iter().filter_map(|it| Some((it.lane, it.slice.get()?.clone()?)));
         let earliest = awaited.clone().map(|it| it.1.end).fold(last_end.unwrap_or(0), i64::max);
         let (start, length) = (time.start.max(earliest), time.end - time.start);
         let time = start..start + length.max(1);

@@ -2,7 +2,9 @@
 
 use super::calls::{Handle, LOADER, call, enumerate, text};
 use super::device::Device;
-use crate::hal::{self, Api, Caps, ComputeUnit, Discovery, Error, Identity, PciAddress, Result};
+use crate::hal::{
+    self, Api, Caps, ComputeUnit, Discovery, Error, Identity, MemoryBus, PciAddress, Result,
+};
 use level_zero_sys::{Structure, *};
 use spirv_passes::{Driver, Route, Target};
 use std::ptr::null_mut;
@@ -40,6 +42,7 @@ pub struct Adapter {
     pub driver: Handle,
     pub device: Handle,
     pub caps: Caps,
+    memory_bus: MemoryBus,
     pub queue_group: u32,
     /// The engines of that group.
     pub queue_count: u32,
@@ -64,6 +67,10 @@ impl hal::Adapter for Adapter {
     fn open(&self) -> Result<Arc<dyn hal::Device>> {
         hal::shutdown::count_visits();
         Ok(Arc::new(Device::open(self.clone())?))
+    }
+
+    fn memory_bus(&self) -> MemoryBus {
+        self.memory_bus
     }
 }
 
@@ -161,6 +168,7 @@ fn describe(driver: Handle, device: Handle) -> Result<Adapter> {
         integrated: general.flags & ZE_DEVICE_PROPERTY_FLAG_INTEGRATED != 0,
         // Intel's driver takes pageable memory in a copy, but may then block the caller.
         pageable_access: false,
+        queue_priorities: true,
         builds_wait_for_kernels: false,
         launches_during_exit: false,
     };
@@ -169,6 +177,10 @@ fn describe(driver: Handle, device: Handle) -> Result<Adapter> {
         driver,
         device,
         caps,
+        memory_bus: MemoryBus {
+            clock_khz: memories.iter().map(|it| it.maxClockRate * 1000).max().unwrap_or(0),
+            bits: memories.iter().map(|it| it.maxBusWidth).sum(),
+        },
         queue_group,
         queue_count,
         in_order_lists: match general.vendorId {

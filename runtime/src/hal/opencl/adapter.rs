@@ -3,7 +3,9 @@
 use super::calls::{CALLS, Handle};
 use super::device::Context;
 use super::host_process::{DRIVER_STACK_BYTES, starting_driver};
-use crate::hal::{self, Api, Caps, ComputeUnit, Discovery, Identity, PciAddress};
+use crate::hal::{self, Api, Caps, ComputeUnit, Discovery, Identity, MemoryBus, PciAddress};
+use crate::hal::{host_memory, nvml};
+use once_cell::sync::OnceCell;
 use opencl3::device::{
     CL_DEVICE_SVM_FINE_GRAIN_BUFFER, CL_DEVICE_TYPE_ALL, CL_DEVICE_TYPE_CPU, Device,
 };
@@ -33,6 +35,9 @@ pub struct Adapter {
     pub device: Handle,
     pub caps: Caps,
     pub memory_model: MemoryModel,
+    pub max_allocation_bytes: u64,
+    /// Looked up when first needed, since that loads a library.
+    managed_gpu: Arc<OnceCell<Option<(nvml::Gpu, MemoryBus)>>>,
 }
 
 impl Adapter {
@@ -42,6 +47,22 @@ impl Adapter {
 
     pub fn is_intel_cpu(&self) -> bool {
         self.caps.target.driver == Driver::IntelCpu
+    }
+
+    /// Whether memory that the driver did not allocate can serve as a block. A fill of it crashes
+    /// PoCL 7.1, which has USM.
+    pub fn fills_any_address(&self) -> bool {
+        let is_pocl = matches!(self.caps.target.driver, Driver::Pocl { .. });
+        self.is_intel_cpu() || is_pocl && self.memory_model == MemoryModel::Svm
+    }
+
+    fn managed_gpu(&self) -> Option<&(nvml::Gpu, MemoryBus)> {
+        let find = || {
+            let gpu = nvml::Gpu::find(self.caps.identity.uuid.filter(|_| self.is_nvidia())?)?;
+            let bus = gpu.memory_bus();
+            Some((gpu, bus))
+        };
+        self.managed_gpu.get_or_init(find).as_ref()
     }
 }
 
@@ -55,6 +76,17 @@ impl hal::Adapter for Adapter {
             crate::hal::shutdown::count_visits();
         }
         Ok(Arc::new(starting_driver(|| Context::open(self.clone()))?))
+    }
+
+    fn free_bytes(&self) -> Option<u64> {
+        match self.caps.pageable_access {
+            true => host_memory::available_bytes(),
+            false => self.managed_gpu()?.0.free_bytes(),
+        }
+    }
+
+    fn memory_bus(&self) -> MemoryBus {
+        self.managed_gpu().map_or_else(MemoryBus::default, |it| it.1)
     }
 }
 
@@ -168,12 +200,21 @@ fn describe(platform: Platform, device: Device) -> opencl3::Result<Option<Adapte
         error_correction: device.error_correction_support()?,
         integrated: is_cpu || device.host_unified_memory().unwrap_or(false),
         pageable_access: is_cpu,
+        queue_priorities: false,
         builds_wait_for_kernels: is_nvidia,
         // CPU drivers compile during a launch, with an LLVM whose statics are gone by then.
         launches_during_exit: !is_cpu,
     };
+    let max_allocation_bytes = device.max_mem_alloc_size()?;
     let (platform, device) = (Handle(platform.id() as usize), Handle(device.id() as usize));
-    Ok(Some(Adapter { platform, device, caps, memory_model }))
+    Ok(Some(Adapter {
+        platform,
+        device,
+        caps,
+        memory_model,
+        max_allocation_bytes,
+        managed_gpu: Arc::default(),
+    }))
 }
 
 fn driver_family(

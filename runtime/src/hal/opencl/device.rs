@@ -6,6 +6,7 @@ use super::kernel::Program;
 use super::memory::Memory;
 use super::queue::Queue;
 use super::resident::RecentKernels;
+use crate::hal::host_memory::Mapping;
 use crate::hal::{self, Block, Build, MemoryKind, Result};
 use std::sync::Arc;
 
@@ -47,7 +48,14 @@ impl Context {
 
 impl hal::Device for Device {
     fn allocate(&self, kind: MemoryKind, bytes: u64) -> Result<Box<dyn Block>> {
-        self.memory.allocate(&self.context, kind, bytes)
+        let adapter = &self.context.adapter;
+        match self.memory.allocate(&self.context, kind, bytes) {
+            // These drivers stop at half of their memory or less.
+            Err(_) if adapter.fills_any_address() && bytes > adapter.max_allocation_bytes => {
+                Ok(Box::new(Mapping::new(bytes as usize)?))
+            }
+            allocated => allocated,
+        }
     }
 
     fn create_queue(&self, _priority: i32) -> Result<Box<dyn hal::Queue>> {

@@ -41,9 +41,15 @@ pub struct Kernel {
 }
 
 enum Origin {
-    Program { program: Program, has_useful_binary: bool },
+    Program {
+        program: Program,
+        has_useful_binary: bool,
+    },
     /// The kernel may be [unloaded](super::resident).
-    Image { image: Image, first_launch: Once },
+    Image {
+        image: Image,
+        first_launch: Once,
+    },
 }
 
 /// NVIDIA's binary is PTX, and its build log is empty when its own cache hits, so the register
@@ -191,7 +197,9 @@ impl Kernel {
         if let (None, Origin::Image { image, .. }) = (&*slot, &self.origin) {
             *slot = Some(image.load(context)?);
         }
-        Ok(MutexGuard::map(slot, |it| it.as_mut().expect("only a kernel with an image is unloaded")))
+        Ok(MutexGuard::map(slot, |it| {
+            it.as_mut().expect("only a kernel with an image is unloaded")
+        }))
     }
 }
 

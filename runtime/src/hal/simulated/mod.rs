@@ -100,6 +100,7 @@ fn caps(memory_bytes: u64) -> Caps {
         error_correction: false,
         integrated: false,
         pageable_access: false,
+        queue_priorities: false,
         builds_wait_for_kernels: true,
         launches_during_exit: true,
     }
