@@ -1,5 +1,6 @@
 //! Where Rosehip's files and clang are.
 
+use crate::arguments::Request;
 use crate::error::{Error, Result};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
@@ -32,6 +33,18 @@ impl Installation {
     pub fn device_compiler(&self) -> PathBuf {
         self.root.join("libexec/rosehip-device-compiler")
     }
+}
+
+/// Whether a folder that the user names as a system one holds ROCm's HIP headers.
+pub fn searches_rocm(request: &Request) -> bool {
+    let lists = ["C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"].map(std::env::var_os);
+    let from_environment = lists.iter().flatten().flat_map(std::env::split_paths);
+    let from_flags =
+        request.flags().filter_map(|it| it.value_of("-isystem").or(it.value_of("-cxx-isystem")));
+    from_flags.map(PathBuf::from).chain(from_environment).any(|folder| {
+        folder.join("hip/amd_detail/amd_hip_runtime.h").exists()
+            && !folder.join("hip/detail/prelude.h").exists()
+    })
 }
 
 pub fn find_clang() -> Result<PathBuf> {

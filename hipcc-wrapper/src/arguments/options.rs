@@ -19,6 +19,9 @@ const TAKE_A_VALUE: &str = "
     -o --output -x --language -D -U -I -L -l -B -F -T -u -z -e -rpath -MF -MT -MQ -MJ
     -include -include-pch -imacros -isystem -isystem-after -cxx-isystem -iquote -idirafter
     -isysroot -iprefix -iwithprefix -iwithprefixbefore -iwithsysroot -ivfsoverlay
+    -imultilib -iframework -stdlib++-isystem -vfsoverlay --vfsoverlay -working-directory -A
+    -fdebug-compilation-dir -ftrapv-handler -mthread-model -dependency-dot -undefined -Xclangas
+    -Xcuda-ptxas -Xcuda-fatbinary
     --include --imacros --include-directory --define-macro --undefine-macro --library-directory
     --sysroot -target --config --param --std --stdlib --rtlib -resource-dir -dumpdir
     -serialize-diagnostics --serialize-diagnostics -mllvm -Xclang -Xpreprocessor -Xassembler
@@ -37,20 +40,21 @@ const NOWHERE: &str = "
     -mtgsplit -mno-tgsplit -mamdgpu-* -mno-amdgpu-* -mcode-object-* -mprintf-kind=* -mcpu=gfx*
     -march=gfx* --rosehip-default-architecture=*
     -foffload-lto* -fno-offload-lto -Xoffload-linker* -Xopenmp-target* -fopenmp-targets=*
+    -Xcuda-ptxas -Xcuda-fatbinary
     -fhip-emit-relocatable -fno-hip-emit-relocatable -fatomic-* -fno-atomic-*
     -munsafe-fp-atomics -mno-unsafe-fp-atomics --fmad=* -fmad=* --use_fast_math -use_fast_math";
 
 const LINK: &str = "
-    -l* -L* --library-directory* -Wl,* -Xlinker --for-linker* -T* -u -z -e -rpath -r -s -shared
+    -l* -L* -undefined --library-directory* -Wl,* -Xlinker --for-linker* -T* -u -z -e -rpath -r -s -shared
     -static* -shared-lib* -rdynamic -pie -no-pie -nostdlib -nostdlib++ -nostartfiles -nodefaultlibs
     -fuse-ld=* --ld-path=* -rtlib=* --rtlib* -unwindlib=* --unwindlib=*";
 
-/// Instrumentation, hardening, code generation and side files. Maths flags are here too: the
+/// OpenMP, instrumentation, hardening, code generation and side files. Maths flags are here too: the
 /// device gets those through the compute config.
 const HOST: &str = "
     -O* -g* -v -H -MJ* -Wa,* -Xassembler -save-temps* --save-temps* -serialize-diagnostics
     --serialize-diagnostics -ftime-* -fsave-optimization-record* -fstack-* -fno-stack-*
-    -fopenmp -fopenmp=* -fno-openmp -fopenmp-version=* -flto* -fno-lto -ffat-lto-objects
+    -fopenmp* -fno-openmp* -fopenacc -Xclangas -dependency-dot -save-stats* --save-stats* -flto* -fno-lto -ffat-lto-objects
     -fwhole-program-vtables -fvirtual-function-elimination -fsanitize* -fno-sanitize* --coverage
     -coverage -fcoverage-* -ftest-coverage -fprofile-* -fcs-profile-* -fmemory-profile* -p -pg
     -finstrument-* -fxray-* -fpatchable-function-entry=* -fcf-protection* -fsplit-stack
@@ -58,7 +62,19 @@ const HOST: &str = "
     -fno-PIE -fvisibility* -fveclib=* -mlong-double-* -mcmodel=* -mfpmath=* -mtls-* -mfentry
     -mbranch-protection=* -mfunction-return=* -mindirect-branch* -mharden-sls=* -masm=*
     -mstack-protector-* -ffp-* -frounding-math -ftrapping-math -ffinite-math-only
-    -fassociative-math -fno-signed-zeros -fno-honor-* -fdenormal-fp-math*";
+    -fassociative-math -fno-signed-zeros -fno-honor-* -fdenormal-fp-math* -fexcess-precision=*
+    -flimited-precision=* -mrecip* -fmath-errno -ftrapv* -ftrap-function=* -fignore-exceptions
+    -fsjlj-exceptions -fseh-exceptions -fdwarf-exceptions -fthinlto-index=* -fthin-link-bitcode=*
+    -fsplit-lto-unit -funified-lto -fauto-profile* -ftemporal-profile -fpseudo-probe-for-profiling
+    -fcodegen-data-* -foptimization-record-* -fpass-plugin=* -fbasic-block-* -fno-basic-block-*
+    -fsplit-machine-functions -fpartition-static-data-sections -funique-internal-linkage-names
+    -fexperimental-sanitize-* -fexperimental-call-graph-section -fglobal-isel -fexperimental-isel
+    -fdebug-types-section -fdebug-macro -fdebug-info-for-profiling -fdebug-pass-*
+    -frecord-command-line -frecord-gcc-switches -fextend-variable-liveness* -fextend-arguments=*
+    -fkeep-persistent-storage-variables -fkeep-static-consts -femit-all-decls -fforce-emit-vtables
+    -fpcc-struct-return -freg-struct-return -mregparm=* -mrtd -mstackrealign -mstack-*
+    -moutline* -mno-outline* -fno-use-init-array -fregister-global-dtors-with-atexit -fcommon
+    -fwritable-strings -femulated-tls -ftls-model=* -fsymbol-partition=* -fms-hotpatch";
 
 pub fn is_listed(name: &str, table: &str) -> bool {
     table.split_ascii_whitespace().any(|entry| match entry.strip_suffix('*') {

@@ -86,7 +86,14 @@ impl Builder<'_> {
             self.define(&mut command, &name);
         }
         if !request.omits_headers {
-            command.push("-isystem").push(places.installation.include());
+            let folder = places.installation.include();
+            if request.searches_rocm {
+                command.push("-isystem").push(&folder);
+            }
+            // These come after the user's system folders, and before the system's own.
+            for option in ["-Xclang=-c-isystem", "-Xclang=-cxx-isystem"] {
+                command.extend([option, "-Xclang"]).push(&folder);
+            }
         }
         command
     }

@@ -59,6 +59,53 @@ fn the_flags_of_real_makefiles_build_host_only_code_beside_a_kernel() {
 }
 
 #[test]
+fn options_for_host_code_do_not_reach_the_device() {
+    let project = Project::new();
+    project.run(
+        "hipcc openmp_loop.hip -fopenmp-simd -g -fdebug-types-section -frecord-gcc-switches -ftrapv \
+         -fbasic-block-sections=all -fsplit-machine-functions \
+         -funique-internal-linkage-names -fextend-variable-liveness \
+         -fkeep-static-consts -fdebug-compilation-dir . -mthread-model posix",
+    );
+    assert_eq!(project.run("a.out"), "10");
+}
+
+#[test]
+fn a_users_system_header_comes_before_ours_and_rocms_runtime_after() {
+    let project = Project::new();
+    let write = |path: &str, text: &str| {
+        fs::create_dir_all(project.path(path).parent().unwrap()).unwrap();
+        project.write(path, text);
+    };
+    write("own/hip/hip_fp8.h", "found_fp8");
+    for folder in ["own", "rocm", "root/usr/include"] {
+        write(&format!("{folder}/hipblas/hipblas.h"), "found_blas");
+    }
+    for folder in ["rocm", "root/usr/include"] {
+        write(&format!("{folder}/hip/hip_version.h"), "#error ROCm's");
+        write(&format!("{folder}/hip/amd_detail/amd_hip_runtime.h"), "");
+    }
+    let includes = "#include <hipblas/hipblas.h>\n#include <hip/hip_version.h>\n";
+    for (name, variable) in [("a.hip", "CPLUS_INCLUDE_PATH"), ("a.c", "C_INCLUDE_PATH")] {
+        let line = format!("hipcc -E --offload-host-only {name}");
+        let with = |option: &str| project.run(&format!("{line} {option}"));
+        let under =
+            |variable, folder| project.succeeds(project.command(&line).env(variable, folder));
+        write(name, &format!("{includes}#include <hip/hip_fp8.h>\n"));
+        for text in [with("-isystem own"), under(variable, "own"), under("CPATH", "own")] {
+            assert_has(&text, &["found_blas", "found_fp8"]);
+        }
+        write(name, includes);
+        for text in [with("-isystem rocm"), with("-idirafter rocm"), under(variable, "rocm")] {
+            assert_has(&text, &["found_blas"]);
+        }
+    }
+    assert_has(&project.run("hipcc -E a.c --sysroot root"), &["found_blas"]);
+    let mut by_pkg_config = project.command("gcc -E a.c -isystem own -I");
+    assert_has(&project.succeeds(by_pkg_config.arg(stage().join("include"))), &["found_blas"]);
+}
+
+#[test]
 fn long_double_in_a_kernel_refuses_that_kernel_alone() {
     let project = Project::new();
     let source = "#include \"launch.h\"\n\
