@@ -21,6 +21,7 @@ fn compile(options: &Options) -> Result<Vec<u8>, Error> {
     let (mut module, machine) = prepare::link(&context, &options.inputs)?;
     prepare::stamp_math(&module, options.math);
     if options.product == Product::Prelinked {
+        prepare::name_static_constants(&module);
         return Ok(module.bitcode());
     }
     let kernels = prepare::describe_kernels(&module)?;

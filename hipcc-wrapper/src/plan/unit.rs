@@ -27,7 +27,7 @@ const SUIT_PRECOMPILING: &str = "
     -fgpu-* -fvisibility* -flto* -fdiagnostics-color* -fcolor-diagnostics";
 
 /// The device compiler optimises, and the compute config is applied when a kernel is loaded.
-const DEVICE_PASS: [&str; 8] = [
+const DEVICE_PASS: [&str; 9] = [
     "--offload-device-only",
     "-O2",
     "-Xclang=-disable-llvm-passes",
@@ -37,6 +37,8 @@ const DEVICE_PASS: [&str; 8] = [
     "-fno-strict-float-cast-overflow",
     // Lanes pass a shuffle a variable that only its source lane has set.
     "-Xclang=-no-enable-noundef-analysis",
+    // The host can name a `const __device__` variable that clang would fold away.
+    "-fkeep-static-consts",
     HOST_LONG_DOUBLE,
 ];
 

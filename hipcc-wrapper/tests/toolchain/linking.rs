@@ -58,6 +58,15 @@ fn relocatable_device_code_is_noticed_without_the_flag() {
 }
 
 #[test]
+fn each_relocatable_file_has_its_own_const_symbols() {
+    let project = Project::new();
+    project.run("hipcc -fgpu-rdc -c const_symbols.hip -DNAME=first -DVALUE=1 -o first.o");
+    project.run("hipcc -fgpu-rdc -c const_symbols.hip -DNAME=second -DVALUE=2 -o second.o");
+    project.run("hipcc pair.c first.o second.o");
+    assert_eq!(project.run("a.out"), "11 22\n");
+}
+
+#[test]
 fn every_public_header_links_from_two_files() {
     let project = Project::new();
     let headers = fs::read_dir(stage().join("include/hip")).unwrap().map(Result::unwrap);

@@ -6,18 +6,21 @@
 
 #ifdef __HIP__
 #define __host__ __attribute__((host))
-#define __device__ __attribute__((device))
 #ifdef __HIP_DEVICE_COMPILE__
+// Only the annotations tell a `const` variable that is a symbol from a plain constant.
+#define __constant__ __attribute__((constant, annotate("rosehip.constant")))
+#define __device__ __attribute__((device, annotate("rosehip.device")))
 // For SPIR-V, clang gives a kernel's type a calling convention of its own, so that `void (*)(int)`
 // could not hold one. Naming a convention that the target lacks brings the usual one back.
 #define __global__                                                                                 \
   _Pragma("clang diagnostic push") _Pragma("clang diagnostic ignored \"-Wignored-attributes\"")    \
       __attribute__((global, stdcall)) _Pragma("clang diagnostic pop")
 #else
+#define __constant__ __attribute__((constant))
+#define __device__ __attribute__((device))
 #define __global__ __attribute__((global))
 #endif
 #define __shared__ __attribute__((shared))
-#define __constant__ __attribute__((constant))
 #define __managed__ __attribute__((managed))
 #define __forceinline__ inline __attribute__((always_inline))
 // `__noinline__` is a keyword in HIP mode.

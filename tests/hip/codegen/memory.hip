@@ -229,3 +229,33 @@ TEST(refused_kernels_fail_and_write_nothing) {
   EXPECT(download(out, 16) == std::vector<int>(16));
   OK(hipFree(out));
 }
+
+// No kernel needs these in memory, and clang folds those that one reads.
+__device__ const int version[2] = {8, 9};
+static __device__ constexpr int folded = 4;
+static __device__ const int unused = 5;
+template <class T> __device__ const T of_type = T(6);
+namespace {
+struct Holder {
+  static constexpr __device__ int member = 7;
+};
+} // namespace
+__constant__ const int weights[2] = {1, 2};
+__global__ void read_constants(int *out) { *out = version[0] + folded + of_type<int> + weights[1]; }
+
+template <class T> static T value_of(const T &symbol) {
+  T value;
+  OK(hipMemcpyFromSymbol(&value, HIP_SYMBOL(symbol), sizeof value));
+  return value;
+}
+
+TEST(const_variables_are_symbols) {
+  int copy[2], *out = device_zeros<int>(1);
+  OK(hipMemcpyFromSymbol(copy, HIP_SYMBOL(version), sizeof copy));
+  EXPECT(copy[0] == 8 && copy[1] == 9);
+  EXPECT(value_of(folded) == 4 && value_of(unused) == 5 && value_of(Holder::member) == 7);
+  EXPECT(value_of(of_type<int>) == 6 && value_of(of_type<double>) == 6);
+  OK(hipMemcpyToSymbol(HIP_SYMBOL(weights), copy, sizeof copy));
+  read_constants<<<1, 1>>>(out);
+  EXPECT(download(out, 1)[0] == 8 + 4 + 6 + 9);
+}

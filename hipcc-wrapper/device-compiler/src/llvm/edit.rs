@@ -49,6 +49,23 @@ impl<'m> Value<'m> {
     }
 
     /// Says whether code outside the module may name this definition.
+    pub fn is_internal(self) -> bool {
+        assert!(self.is_variable());
+        // SAFETY: this is a global.
+        unsafe { LLVMGetLinkage(self.raw) == LLVMLinkage::LLVMInternalLinkage }
+    }
+
+    pub fn set_externally_initialised(self) {
+        assert!(self.is_variable());
+        // SAFETY: this is a variable.
+        unsafe { LLVMSetExternallyInitialized(self.raw, 1) }
+    }
+
+    pub fn rename(self, name: &str) {
+        // SAFETY: the length is the name's, which LLVM copies.
+        unsafe { LLVMSetValueName2(self.raw, name.as_ptr().cast(), name.len()) }
+    }
+
     pub fn set_exported(self, exported: bool) {
         assert!(!self.is_declaration());
         let linkage = match exported {

@@ -63,6 +63,7 @@ pub fn internalise(module: &mut Module<'_>) -> Result<(), Error> {
     if constructors.is_some_and(|it| it.content_type().member_count() > Some(0)) {
         return Err(Error::DynamicInitialiser);
     }
+    let constants = super::constants::mark_symbols(module);
     let lists = module.variables().map(|it| it.name()).filter(|it| it.starts_with("llvm."));
     for list in lists.collect::<Vec<_>>() {
         module.delete_variable(&list);
@@ -75,7 +76,8 @@ pub fn internalise(module: &mut Module<'_>) -> Result<(), Error> {
     }
     for variable in module.variables().filter(|it| !it.is_declaration()) {
         // Clang marks what the host registers so, which also keeps its initialiser from folding.
-        variable.set_exported(variable.is_externally_initialised());
+        let is_registered = variable.is_externally_initialised();
+        variable.set_exported(is_registered || constants.contains(&variable.name()));
         // A managed variable is reached through a pointer that only the runtime writes.
         if module.variable(&format!("{}.managed", variable.name())).is_some() {
             variable.set_read_only();

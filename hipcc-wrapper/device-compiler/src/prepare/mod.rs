@@ -1,6 +1,7 @@
 //! Everything that happens to the code while it is LLVM's.
 
 mod architecture;
+mod constants;
 mod declarations;
 mod kernels;
 mod link;
@@ -9,6 +10,7 @@ mod passes;
 mod rewrite;
 
 pub use architecture::Machine;
+pub use constants::name_static_constants;
 pub use kernels::{describe_kernels, parameter_layout, stamp_math};
 pub use link::link;
 pub use long_double::LONG_DOUBLE_MARKER;

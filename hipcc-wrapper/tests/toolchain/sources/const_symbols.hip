@@ -1,0 +1,12 @@
+// Defines the function NAME, which gives 11 times VALUE from variables that no kernel uses.
+#include <hip/hip_runtime.h>
+
+__device__ const int tens = 10 * VALUE;
+__constant__ const int ones = VALUE;
+
+extern "C" int NAME() {
+  int values[2] = {};
+  bool worked = hipMemcpyFromSymbol(&values[0], HIP_SYMBOL(tens), sizeof(int)) == hipSuccess &&
+                hipMemcpyFromSymbol(&values[1], HIP_SYMBOL(ones), sizeof(int)) == hipSuccess;
+  return worked ? values[0] + values[1] : -1;
+}
