@@ -102,6 +102,16 @@ pub struct ConstantRange {
     pub size: u32,
 }
 
+/// Shared memory that is spent on alignment, and that the program does not count.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct SharedPadding {
+    pub static_bytes: u32,
+    /// What the device's shared memory loses in all, when a launch takes as much as it can.
+    pub lost_bytes: u32,
+    /// Added to each launch's dynamic shared memory.
+    pub dynamic_bytes: u32,
+}
+
 /// What the runtime must know of a lowered kernel. It is cached beside the driver's binary.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Interface {
@@ -114,6 +124,7 @@ pub struct Interface {
     pub geometry: Geometry,
     /// The program's own `__shared__` variables.
     pub static_shared_bytes: u32,
+    pub shared_padding: SharedPadding,
     /// An upper bound for one work-item.
     pub private_bytes: u64,
     /// Empty unless the code object is [checked](crate::CodeObject::checked).
@@ -140,7 +151,7 @@ impl Interface {
             groups: shape.grid.map(u64::from),
             group_size: shape.block,
             // OpenCL refuses an empty local argument.
-            local_bytes: shape.dynamic_shared_bytes.max(1),
+            local_bytes: self.padded_dynamic_bytes(shape).max(1),
             scratch_bytes: 0,
             cooperative: shape.cooperative,
         };
@@ -154,7 +165,7 @@ impl Interface {
                 let padded_threads = u64::from(threads).next_multiple_of(32);
                 let state = block_bytes
                     + thread_bytes * padded_threads
-                    + u64::from(shape.dynamic_shared_bytes);
+                    + u64::from(self.padded_dynamic_bytes(shape));
                 let resident = workers * together;
                 dispatch.groups = [workers, 1, 1];
                 dispatch.group_size = [1; 3];
@@ -165,6 +176,10 @@ impl Interface {
             }
         }
         dispatch
+    }
+
+    fn padded_dynamic_bytes(&self, shape: &Shape) -> u32 {
+        shape.dynamic_shared_bytes.saturating_add(self.shared_padding.dynamic_bytes)
     }
 
     /// Programs that size their grid by occupancy wait across blocks without a cooperative launch.
@@ -186,7 +201,9 @@ impl Interface {
             let value = match hidden {
                 Hidden::Shape(ShapeField::BlockSize(axis)) => shape.block[usize::from(axis)].into(),
                 Hidden::Shape(ShapeField::GridSize(axis)) => shape.grid[usize::from(axis)].into(),
-                Hidden::Shape(ShapeField::DynamicSharedBytes) => shape.dynamic_shared_bytes.into(),
+                Hidden::Shape(ShapeField::DynamicSharedBytes) => {
+                    self.padded_dynamic_bytes(shape).into()
+                }
                 Hidden::Shape(ShapeField::ResidentBlocks) => self.resident_blocks(shape),
                 address => address_of(address)?,
             };

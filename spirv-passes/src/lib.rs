@@ -22,7 +22,8 @@ pub use code_object::{
     Access, CodeObject, FormatError, Kernel, Record, Relocation, Variable, VariableBlock,
 };
 pub use interface::{
-    ConstantRange, Dispatch, ENTRY_POINT, Geometry, Hidden, Interface, Shape, ShapeField, Slot,
+    ConstantRange, Dispatch, ENTRY_POINT, Geometry, Hidden, Interface, Shape, ShapeField,
+    SharedPadding, Slot,
 };
 pub use math::{MathConfig, UnknownMathSetting};
 pub use pipeline::{Code, DEFAULT_STACK_BYTES, LowerError, Lowered, Observer, Request, lower};

@@ -138,6 +138,8 @@ fn run_passes(
         sites = pass!(memory_check, object, target, program_globals);
         pass!(device_variables, object)?;
     }
+    let dynamic_align = object.record().dynamic_shared_align.unwrap_or(1);
+    let shared_padding = pass!(wide_alignment, target, static_shared_bytes, dynamic_align);
     if target.is_cpu() {
         pass!(loose_alignment);
     }
@@ -159,7 +161,8 @@ fn run_passes(
         Tier::Loops => pass!(thread_loops),
         Tier::Serial => pass!(serial)?,
     };
-    let shared_left = target.local_memory_bytes.saturating_sub(static_shared_bytes);
+    let shared_used = static_shared_bytes.saturating_add(shared_padding.static_bytes);
+    let shared_left = passes::dynamic_shared::all_that_is_left(target, shared_used, dynamic_align);
     pass!(dynamic_shared, request.fills_shared.then_some(shared_left));
     let passes::kernel_args::Arguments { slots, hidden, block_bytes } =
         pass!(kernel_args, kernel, target)?;
@@ -179,6 +182,7 @@ fn run_passes(
             block_bytes,
             geometry,
             static_shared_bytes,
+            shared_padding,
             private_bytes,
             sites,
         },

@@ -175,6 +175,9 @@ fn check(record: &Record, data_bytes: u64) -> Result<(), FormatError> {
             return corrupt(format!("the arguments of {} exceed 1 MiB", kernel.name));
         }
     }
+    if record.dynamic_shared_align.is_some_and(|align| !align.is_power_of_two()) {
+        return corrupt("its dynamic shared memory has an impossible alignment".into());
+    }
     if !fits(record.variables.iter().map(|it| it.layout), MAX_VARIABLE_BYTES) {
         return corrupt("its variables exceed 1 TiB".into());
     }

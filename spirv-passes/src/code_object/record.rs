@@ -8,6 +8,9 @@ use serde::{Deserialize, Serialize};
 pub struct Record {
     pub kernels: Vec<Kernel>,
     pub variables: Vec<Variable>,
+    /// The widest alignment of an `extern __shared__` array, where that is more than 16.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub dynamic_shared_align: Option<u32>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub warp: Warp,
     /// The `gfx` name that the kernels' macros describe.

@@ -52,7 +52,8 @@ impl Member {
         });
         let mut sources: Vec<_> = host.collect();
         let ambient = body.take_ambient(|_| true);
-        let shared = place_ambient(&ambient, &globals, &mut sources)?;
+        let dynamic_align = object.record().dynamic_shared_align.unwrap_or(1);
+        let shared = place_ambient(&ambient, &globals, dynamic_align, &mut sources)?;
         (body.is_kernel, body.no_inline) = (false, false);
         // What one launch only reads, an earlier one may have written.
         for parameter in module.functions.iter_mut().flat_map(|it| &mut it.parameters) {
@@ -120,6 +121,7 @@ fn isolate(module: &mut Module, object: &CodeObject, target: &Target) -> Result<
 fn place_ambient(
     ambient: &[Ambient],
     globals: &[Global],
+    dynamic_align: u32,
     sources: &mut Vec<Source>,
 ) -> Result<u32, String> {
     let (mut shared, mut dynamic) = (Layout::EMPTY, Vec::new());
@@ -132,6 +134,7 @@ fn place_ambient(
             Ambient::Global(id) => match globals[id.0 as usize] {
                 Global::Shared(layout) => Source::Shared { offset: shared.append(layout) },
                 _ => {
+                    shared.align = shared.align.max(dynamic_align);
                     dynamic.push(sources.len());
                     Source::Shared { offset: 0 }
                 }

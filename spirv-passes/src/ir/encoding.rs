@@ -89,6 +89,7 @@ pub(crate) const CONVERSIONS: Table<Conversion, S> = Table(&[
     (Conversion::FloatResize, S::FConvert),
     (Conversion::Bitcast, S::Bitcast),
     (Conversion::PointerToInt, S::ConvertPtrToU),
+    (Conversion::AddressBits, S::ConvertPtrToU),
     (Conversion::IntToPointer, S::ConvertUToPtr),
 ]);
 

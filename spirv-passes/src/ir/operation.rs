@@ -124,6 +124,8 @@ pub enum Conversion {
     Bitcast,
     /// To 64 bits.
     PointerToInt,
+    /// As `PointerToInt`, for a number that never becomes a pointer again. It is not stored.
+    AddressBits,
     /// From 64 bits.
     IntToPointer,
 }

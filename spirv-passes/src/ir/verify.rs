@@ -168,7 +168,7 @@ fn converts(conversion: Conversion, from: Type, to: Type) -> bool {
             from.bits() == to.bits()
                 && (from.is_float() && to.is_integer() || from.is_integer() && to.is_float())
         }
-        Conversion::PointerToInt => from == Type::Ptr && to == Type::I64,
+        Conversion::PointerToInt | Conversion::AddressBits => from == Type::Ptr && to == Type::I64,
         Conversion::IntToPointer => from == Type::I64 && to == Type::Ptr,
     }
 }

@@ -1,12 +1,13 @@
 //! `extern __shared__` memory becomes a local-memory parameter, the kernel's last, or an array of
 //! a fixed size.
 
+use super::wide_alignment::{LOCAL_ARGUMENT, of_shared_variables};
+use crate::Target;
 use crate::ir::{Global, Layout, Module, Type, Value};
 
 /// Only the kernel may still name globals.
-pub(crate) fn run(module: &mut Module, fixed_bytes: Option<u32>) {
-    let array = fixed_bytes
-        .map(|size| module.add_global(Global::Shared(Layout { size: size.into(), align: 16 })));
+pub(crate) fn run(module: &mut Module, fixed: Option<Layout>) {
+    let array = fixed.map(|layout| module.add_global(Global::Shared(layout)));
     let globals = module.globals.clone();
     let is_dynamic = |value: Value| {
         value.global().is_some_and(|id| globals[id.0 as usize] == Global::DynamicShared)
@@ -21,4 +22,11 @@ pub(crate) fn run(module: &mut Module, fixed_bytes: Option<u32>) {
         parameter.id.into()
     });
     kernel.operands_mut().filter(|it| is_dynamic(**it)).for_each(|it| *it = memory);
+}
+
+/// The array that takes all of the device's shared memory after `used` bytes.
+pub(crate) fn all_that_is_left(target: &Target, used: u32, align: u32) -> Layout {
+    let align = align.clamp(LOCAL_ARGUMENT, of_shared_variables(target));
+    let start = u64::from(used).next_multiple_of(align.into());
+    Layout { size: u64::from(target.local_memory_bytes).saturating_sub(start), align }
 }

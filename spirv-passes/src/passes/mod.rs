@@ -38,4 +38,5 @@ pub(crate) mod warp_exchange;
 pub(crate) mod warp_ptx;
 pub(crate) mod warp_reconvergence;
 pub(crate) mod warp_subgroups;
+pub(crate) mod wide_alignment;
 pub(crate) mod wrapped_indices;

@@ -17,7 +17,8 @@ pub(crate) fn run(module: &mut Module) {
         let stays_apart = id.0 > 0 && (function.no_inline || !called_once.contains(&id));
         stays_apart && function.parameters.iter().any(|it| is_shared(it.id.into()))
             || (function.instructions()).any(|it| {
-                it.op == Op::Convert(Conversion::PointerToInt) && is_shared(it.operands[0])
+                matches!(it.op, Op::Convert(Conversion::PointerToInt | Conversion::AddressBits))
+                    && is_shared(it.operands[0])
             })
     };
     if !module.function_ids().any(spreads) {

@@ -72,10 +72,20 @@ pub fn translate<'m>(
         }
     }
     functions.extend(dispatchers.into_iter().map(Ok));
+    let dynamic_arrays = source.variables().filter(|it| it.is_shared() && it.is_declaration());
+    let dynamic_shared_align =
+        dynamic_arrays.map(|it| it.alignment()).max().filter(|&align| align > 16);
     let Symbols { globals, files, variables, data, .. } = symbols;
     Ok(Program {
         module: Module { functions: reach::keep_reached(functions), globals, files, warp },
-        record: Record { kernels, variables, warp, architecture, is_library: machine.is_library() },
+        record: Record {
+            kernels,
+            variables,
+            dynamic_shared_align,
+            warp,
+            architecture,
+            is_library: machine.is_library(),
+        },
         data,
         warnings,
     })

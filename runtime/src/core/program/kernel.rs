@@ -151,8 +151,15 @@ impl Program {
         by_stack.min(bound.into()) as u32
     }
 
+    /// Static and dynamic together. Padding for alignment comes first from what the device has
+    /// beyond HIP's limit.
+    pub fn max_shared_bytes(&self) -> u32 {
+        let (device, lost) = (self.device(), self.interface.shared_padding.lost_bytes);
+        device.max_shared_bytes().min(device.target.local_memory_bytes.saturating_sub(lost))
+    }
+
     pub fn max_dynamic_shared_bytes(&self) -> u32 {
-        self.device().max_shared_bytes().saturating_sub(self.interface.static_shared_bytes)
+        self.max_shared_bytes().saturating_sub(self.interface.static_shared_bytes)
     }
 
     /// NVIDIA's driver keeps the last few bytes of local memory from an argument, though not from a
@@ -160,7 +167,8 @@ impl Program {
     #[inline]
     pub(super) fn needs_last_shared_bytes(&self, dynamic_bytes: u32) -> bool {
         const KEPT_AND_PADDING: u32 = 256;
-        dynamic_bytes > self.max_dynamic_shared_bytes().saturating_sub(KEPT_AND_PADDING)
+        dynamic_bytes.saturating_add(self.interface.shared_padding.dynamic_bytes)
+            > self.max_dynamic_shared_bytes().saturating_sub(KEPT_AND_PADDING)
             && matches!(self.device().target.driver, Driver::Nvidia { .. })
     }
 

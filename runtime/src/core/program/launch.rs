@@ -138,11 +138,11 @@ fn check_resources(program: &Arc<Program>, shape: &Shape) -> Result<()> {
         return refuse(ErrorCode::LaunchOutOfResources, cause);
     }
     let shared = u64::from(interface.static_shared_bytes) + u64::from(shape.dynamic_shared_bytes);
-    if shared > device.max_shared_bytes().into() {
-        let cause = format!(
-            "it needs {shared} bytes of shared memory, and the device has {}",
-            device.max_shared_bytes()
-        );
+    let most = program.max_shared_bytes();
+    if shared > most.into() {
+        let aligned = if most < device.max_shared_bytes() { " at its alignment" } else { "" };
+        let cause =
+            format!("it needs {shared} bytes of shared memory, and the device has {most}{aligned}");
         return refuse(ErrorCode::InvalidValue, cause);
     }
     let units = u64::from(device.caps().compute_units);

@@ -97,7 +97,7 @@ impl Writer<'_, '_> {
                 FloatTest::Le => format!("{a} <= {b}"),
                 FloatTest::Ordered => format!("({a} == {a}) & ({b} == {b})"),
             },
-            (Op::Convert(Conversion::PointerToInt), _) => {
+            (Op::Convert(Conversion::PointerToInt | Conversion::AddressBits), _) => {
                 format!(
                     "(ulong){}",
                     self.operand_in(

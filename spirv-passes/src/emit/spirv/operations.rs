@@ -83,7 +83,7 @@ impl Writer<'_, '_> {
             Op::IntCompare(_) if ty == Type::Ptr => {
                 self.context.spaces.common(self.id, operands[0], operands[1])
             }
-            Op::Convert(Conversion::PointerToInt) => {
+            Op::Convert(Conversion::PointerToInt | Conversion::AddressBits) => {
                 self.context.spaces.portable(self.id, operands[0])
             }
             _ => space,
