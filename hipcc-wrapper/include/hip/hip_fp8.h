@@ -2,6 +2,7 @@
 // zero and one NaN.
 #pragma once
 
+#include <hip/detail/byte_format.h>
 #include <hip/hip_bf16.h>
 #include <hip/hip_fp16.h>
 
@@ -14,58 +15,6 @@ enum __hip_saturation_t { __HIP_NOSAT, __HIP_SATFINITE };
 typedef unsigned char __hip_fp8_storage_t;
 typedef unsigned short __hip_fp8x2_storage_t;
 typedef unsigned int __hip_fp8x4_storage_t;
-
-namespace __rosehip {
-
-// The finite numbers of an 8-bit format, with room above them.
-template <int _Fraction, int _Least> struct __unbounded : __binary<unsigned short, _Fraction> {
-  static constexpr int __least = _Least;
-};
-using __e4m3 = __unbounded<3, -9>;
-using __e5m2 = __unbounded<2, -16>;
-
-// An FNUZ format is OCP's with every value halved.
-struct __byte_format {
-  bool __five_bit_exponent, __fnuz;
-
-  __ROSEHIP_ANYWHERE explicit __byte_format(__hip_fp8_interpretation_t __kind)
-      : __five_bit_exponent(__kind & 1), __fnuz(__kind & 2) {}
-
-  __ROSEHIP_ANYWHERE unsigned __largest() const {
-    return __fnuz ? 0x7f : __five_bit_exponent ? 0x7b : 0x7e;
-  }
-
-  template <class _Real>
-  __ROSEHIP_ANYWHERE unsigned __encode(_Real __x, __hip_saturation_t __saturation) const {
-    __exact __value = __unpack<__format<_Real>>(__to_bits(__x));
-    unsigned __sign = __value.__negative ? 0x80 : 0;
-    __value = {false, __value.__digits, __value.__exponent + __fnuz};
-    unsigned __size = __five_bit_exponent ? __pack<__e5m2>(__value, __rounding::__rn)
-                                          : __pack<__e4m3>(__value, __rounding::__rn);
-    if (__x != __x)
-      return __fnuz ? 0x80 : __sign | 0x7f;
-    if (__size <= __largest())
-      return __fnuz && __size == 0 ? 0 : __sign | __size;
-    // AMD's hardware saturates only finite numbers to its own formats.
-    if (__saturation == __HIP_SATFINITE && !(__fnuz && __builtin_isinf(__x)))
-      return __sign | __largest();
-    return __fnuz ? 0x80 : __sign | (__largest() + 1);
-  }
-
-  __ROSEHIP_ANYWHERE float __decode(unsigned __bits) const {
-    unsigned __size = __bits & 0x7f;
-    bool __negative = __bits & 0x80;
-    if (__fnuz ? __negative && __size == 0 : __size > __largest())
-      return __size != 0x7c ? __builtin_nanf("")
-             : __negative   ? -__builtin_inff()
-                            : __builtin_inff();
-    __exact __value = __five_bit_exponent ? __unpack<__e5m2>(__size) : __unpack<__e4m3>(__size);
-    return __from_bits<float>(__pack<__format<float>>(
-        {__negative, __value.__digits, __value.__exponent - __fnuz}, __rounding::__rn));
-  }
-};
-
-} // namespace __rosehip
 
 #define __ROSEHIP_TO_BYTES(_Name, _One, _PairName, _Two, ...)                                      \
   __ROSEHIP_ANYWHERE __hip_fp8_storage_t __hip_cvt_##_Name##_to_fp8(                               \

@@ -12,9 +12,7 @@ pub use scratch::Scratch;
 
 use crate::error::{Error, Result, usage};
 use crate::installation::{Installation, find_clang};
-use crate::plan::{
-    Command, Dependencies, DeviceLink, HOST_LONG_DOUBLE, Handover, Plan, Step, Unit,
-};
+use crate::plan::{Command, Dependencies, DeviceLink, Handover, Plan, Step, Unit};
 use precompiled::Precompiled;
 use process::{Launcher, Outcome, Running};
 use std::io::Write;
@@ -98,12 +96,9 @@ impl<'a> Executor<'a> {
                 return outcome.report();
             }
         }
-        let mut device = unit.device.clone();
-        let mut outcome = self.passes(&device, unit.host.as_ref(), unit.handover.as_ref())?;
+        let outcome = self.passes(&unit.device, unit.host.as_ref(), unit.handover.as_ref())?;
         if let (Ok(()), Some(stale)) = (&outcome.result, precompiled) {
             stale.discard();
-        } else if device.first_mut().is_some_and(|it| narrow_long_double(it, &outcome)) {
-            outcome = self.passes(&device, unit.host.as_ref(), unit.handover.as_ref())?;
         }
         outcome.report()
     }
@@ -154,22 +149,6 @@ impl<'a> Executor<'a> {
         write(&assembly, relocatable::assembly(&found, &link.code_object).as_bytes())?;
         Ok(Some(assembly))
     }
-}
-
-/// clang fails a whole file for one kernel's `long double`. With clang's own size for it the file
-/// compiles, and the device compiler refuses just the kernels whose aliasing information names the
-/// type. Says whether that is worth a try.
-fn narrow_long_double(device_pass: &mut Command, outcome: &Outcome) -> bool {
-    let messages = String::from_utf8_lossy(&outcome.messages);
-    let applies = outcome.result.is_err()
-        && ["128 bit size", "long double"].iter().all(|part| messages.contains(part))
-        && !device_pass.arguments.contains(&"-fno-strict-aliasing".into());
-    if applies {
-        device_pass.arguments.retain(|word| word != HOST_LONG_DOUBLE);
-        device_pass
-            .extend(["-Xclang=-default-function-attr", "-Xclang=rosehip-narrow-long-double"]);
-    }
-    applies
 }
 
 /// Every input must exist, and no output may be one of them under any name.

@@ -5,7 +5,7 @@ mod link;
 mod tests;
 mod unit;
 
-pub use unit::{HOST_LONG_DOUBLE, PRELUDE};
+pub use unit::PRELUDE;
 
 use crate::arguments::{Flag, Goal, Item, Passes, Query, Request, Scope};
 use crate::error::{Result, usage};

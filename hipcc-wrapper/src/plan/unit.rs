@@ -11,12 +11,17 @@ use std::path::{Path, PathBuf};
 use xxhash_rust::xxh3::Xxh3;
 
 /// clang gives the device an 8-byte `long double`, which would move the members of any struct that
-/// has one. With the host's size layouts agree, and arithmetic on it is an error.
-pub const HOST_LONG_DOUBLE: &str = if cfg!(target_arch = "x86_64") {
+/// has one. With the host's size layouts agree.
+const HOST_LONG_DOUBLE: &str = if cfg!(target_arch = "x86_64") {
     "-Xclang=-mlong-double-80"
 } else {
     "-Xclang=-mlong-double-128"
 };
+
+/// With AMD's operating system in the triple, clang takes AMD's built-ins, its assembly constraints
+/// and `__int128`. With AMD as the vendor too, it would pass structs by AMD's rules, which neither
+/// fit stored relocatable code nor keep the host's layout of a kernel's arguments.
+const DEVICE_TRIPLE: &str = "-Xclang=spirv64-unknown-amdhsa";
 
 pub const PRELUDE: [&str; 2] = ["-include", "hip/detail/prelude.h"];
 
@@ -27,8 +32,10 @@ const SUIT_PRECOMPILING: &str = "
     -fgpu-* -fvisibility* -flto* -fdiagnostics-color* -fcolor-diagnostics";
 
 /// The device compiler optimises, and the compute config is applied when a kernel is loaded.
-const DEVICE_PASS: [&str; 9] = [
+const DEVICE_PASS: [&str; 11] = [
     "--offload-device-only",
+    "-Xclang=-triple",
+    DEVICE_TRIPLE,
     "-O2",
     "-Xclang=-disable-llvm-passes",
     "-Xclang=-fvisibility=default",
@@ -41,6 +48,8 @@ const DEVICE_PASS: [&str; 9] = [
     "-fkeep-static-consts",
     HOST_LONG_DOUBLE,
 ];
+
+const HOST_PASS: [&str; 3] = ["--offload-host-only", "-Xclang=-aux-triple", DEVICE_TRIPLE];
 
 impl Planner<'_> {
     /// With [`Goal::Linked`] the output is device bitcode, for a code object of several sources.
@@ -221,7 +230,7 @@ impl Builder<'_> {
             }
         }
         if request.passes != Passes::DeviceOnly {
-            self.host_flags(common.push("--offload-host-only"));
+            self.host_flags(common.extend(HOST_PASS));
             let pipe = format!("/dev/fd/{HANDOVER_DESCRIPTOR}");
             match unit.handover {
                 Some(Handover::CodeObject(_)) => {
@@ -249,7 +258,7 @@ impl Builder<'_> {
         let folder = settings.prelude_cache.clone().filter(|_| is_ordinary)?;
         let [mut device, mut host] = [common.clone(), common.clone()];
         self.device_flags(device.push("-emit-llvm"));
-        self.host_flags(host.push("--offload-host-only"));
+        self.host_flags(host.extend(HOST_PASS));
         for command in [&mut device, &mut host] {
             // clang's driver has no action that precompiles a HIP header.
             command.extend(["-S", "-Xclang=-emit-pch", "-Xclang=-fpch-instantiate-templates"]);

@@ -106,17 +106,14 @@ fn a_users_system_header_comes_before_ours_and_rocms_runtime_after() {
 }
 
 #[test]
-fn long_double_in_a_kernel_refuses_that_kernel_alone() {
+fn long_double_computes_and_prints_whatever_the_aliasing_option() {
     let project = Project::new();
     let source = "#include \"launch.h\"\n\
-        __global__ void wide(int *out) { long double x = *out; *out = x * x; }\n\
-        __global__ void plain(int *out) { *out = 5; }\n\
-        int main() { printf(\"%d %d\", result_of(plain), result_of(wide)); }";
+        __global__ void wide(int *out, long double x) { *out = x * x; printf(\"%.2Lf \", x); }\n\
+        int main() { printf(\"%d\", result_of(wide, 2.5L)); }";
     project.write("wide.hip", source);
-    let output = project.finish(&mut project.command("hipcc wide.hip"));
-    assert_has(&text(output.stderr), &["warning", "wide", "long double"]);
-    assert_eq!(project.run("a.out"), "5 -1");
-    assert_has(&project.error_of("hipcc -fno-strict-aliasing wide.hip"), &["long double"]);
+    project.run("hipcc -fno-strict-aliasing wide.hip");
+    assert_eq!(project.run("a.out"), "2.50 6");
 }
 
 #[test]

@@ -208,8 +208,6 @@ __device__ OUT_OF_LINE int with_assembly(int value) {
 __device__ int (*unused_function)(int) = with_assembly;
 
 __global__ void uses_assembly(int *out) { *out = with_assembly(*out); }
-__global__ void uses_long_double(long double *value) { *value *= 2; }
-__global__ void uses_its_struct(Mixed *mixed) { mixed->after = 1; }
 __global__ void uses_alloca(int *out, int size) {
   auto *bytes = static_cast<volatile char *>(__builtin_alloca(size));
   bytes[size - 1] = 1;
@@ -219,10 +217,6 @@ __global__ void uses_alloca(int *out, int size) {
 TEST(refused_kernels_fail_and_write_nothing) {
   int *out = device_zeros<int>(16);
   uses_assembly<<<1, 1>>>(out);
-  EXPECT_ERROR(hipErrorNotSupported, hipGetLastError());
-  uses_long_double<<<1, 1>>>(reinterpret_cast<long double *>(out));
-  EXPECT_ERROR(hipErrorNotSupported, hipGetLastError());
-  uses_its_struct<<<1, 1>>>(reinterpret_cast<Mixed *>(out));
   EXPECT_ERROR(hipErrorNotSupported, hipGetLastError());
   uses_alloca<<<1, 1>>>(out, 4);
   EXPECT_ERROR(hipErrorNotSupported, hipGetLastError());

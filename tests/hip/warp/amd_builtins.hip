@@ -2,6 +2,9 @@
 // cuda: no, they are AMD's
 #include "rows.h"
 
+// As in rocPRIM.
+extern "C" void __builtin_amdgcn_s_sleep(int);
+
 enum Row {
   counted_below,
   executing,
@@ -25,7 +28,17 @@ enum Row {
   as_floats,
   signed_dot,
   unsigned_dot,
-  any_control
+  any_control,
+  in_row,
+  other_row,
+  other_half,
+  among_eight,
+  rows_swapped,
+  compared,
+  reduced,
+  scanned,
+  appended,
+  loaded
 };
 
 constexpr int threads = 2 * warp_lanes, untouched = -1;
@@ -57,7 +70,25 @@ __global__ void record(Rows *rows, int control) {
       2 * __hip_ds_swizzlef(
               __hip_ds_permutef(4 * (lane + 1), __hip_ds_bpermutef(4 * lane, own / 2.f)), 0x041f);
   out[any_control] = __builtin_amdgcn_update_dpp(untouched, own, control, 0xf, 0xf, false);
+  out[in_row] = __builtin_amdgcn_permlane16(0, own, 0x89abcdef, 0x01234567, false, false);
+  out[other_row] = __builtin_amdgcn_permlanex16_var(0, own, 3, false, false);
+  out[other_half] = __builtin_amdgcn_permlane64(own);
+  out[among_eight] = __builtin_amdgcn_mov_dpp8(own, 007654321);
+  auto swapped = __builtin_amdgcn_permlane16_swap(own, 1000 + own, false, false);
+  out[rows_swapped] = 10000 * swapped[0] + swapped[1];
+  out[compared] = __builtin_amdgcn_sicmp(lane - 2, 1, 40) +
+                  16 * __builtin_amdgcn_fcmpf(lane, 1, 5) +
+                  256 * __builtin_amdgcn_inverse_ballot_w64(6);
+  __shared__ int counters[2], copies[threads];
+  counters[thread / warp_lanes] = 5;
+  __builtin_amdgcn_global_load_lds(&rows->words[in_row][thread], copies + thread - lane, 4, 0, 0);
+  __syncthreads();
+  out[loaded] = copies[thread ^ 1];
   if (lane % 4 == 2) {
+    out[reduced] = __builtin_amdgcn_wave_reduce_max_i32(-lane, 0) + 2 * __ockl_wfred_add_f32(0.5f);
+    out[scanned] = __ockl_wfscan_add_i32(3, false) + 100 * __ockl_activelane_u32();
+    __builtin_amdgcn_ds_append(&counters[thread / warp_lanes]);
+    out[appended] = __builtin_amdgcn_ds_consume(&counters[thread / warp_lanes]);
     out[executing] = folded(__builtin_amdgcn_read_exec());
     out[first_active] = __builtin_amdgcn_readfirstlane(own);
     out[pulled_from_idle] = __builtin_amdgcn_ds_bpermute(4 * (lane < 16 ? 6 : 7), own);
@@ -142,6 +173,21 @@ TEST(dpp_writes_only_the_chosen_rows_and_banks) {
   GIVES(masked_banks, lane / 16 == 1 && lane / 4 % 2 == 0 ? 147 - lane : untouched);
 }
 TEST(dpp_fills_with_zero_on_request) { GIVES(zero_filled, lane % 16 >= 3 ? 97 + lane : 0); }
+TEST(lanes_permute_within_rows_and_across_them) {
+  GIVES(in_row, 100 + (lane ^ 15));
+  GIVES(other_row, 103 + ((lane & ~15) ^ 16));
+  GIVES(other_half, 100 + (lane ^ 32) % warp_lanes);
+  GIVES(among_eight, 100 + lane / 8 * 8 + (lane + 1) % 8);
+  GIVES(rows_swapped,
+        lane & 16 ? 10000 * (1084 + lane) + 1100 + lane : 10000 * (100 + lane) + 116 + lane);
+}
+TEST(comparisons_vote) { GIVES(compared, 7 + 16 * 3 + 256 * (lane == 1 || lane == 2)); }
+TEST(reductions_and_scans_take_the_active_lanes) {
+  GIVES(reduced, lane % 4 == 2 ? warp_lanes / 4 - 2 : 0);
+  GIVES(scanned, lane % 4 == 2 ? 103 * (lane / 4) : 0);
+  GIVES(appended, lane % 4 == 2 ? 5 + warp_lanes / 4 : 0);
+}
+TEST(each_lane_loads_to_its_own_place_in_shared_memory) { GIVES(loaded, 100 + (lane ^ 14)); }
 TEST(barriers_order_shared_memory) { GIVES(neighbours_store, 99 + warp_lanes - lane); }
 TEST(dot_products_take_four_bytes) {
   GIVES(signed_dot, 2 * lane + 1);

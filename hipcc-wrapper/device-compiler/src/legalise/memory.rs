@@ -95,7 +95,7 @@ impl Place {
 /// The type of a scalar that one access moves as it is.
 fn stored_type(scalar: Scalar) -> Option<Type> {
     match scalar {
-        Scalar::Int(bits) => Type::integer(bits),
+        Scalar::Int(bits) | Scalar::LongDouble(bits) => Type::integer(bits),
         _ => Some(scalar.parts()[0]),
     }
 }

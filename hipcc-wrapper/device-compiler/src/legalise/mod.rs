@@ -7,6 +7,7 @@ mod float;
 mod float_functions;
 mod integer;
 pub mod library;
+pub mod long_double;
 pub mod memory;
 mod wide;
 
@@ -20,16 +21,23 @@ use spirv_passes::ir::{Builder, Conversion, Type, Value};
 pub enum Scalar {
     Int(u32),
     Float(Format),
+    /// Its bits, held as an integer of that width.
+    LongDouble(u32),
     Pointer,
 }
 
 impl Scalar {
     pub fn bits(self) -> u32 {
         match self {
-            Self::Int(bits) => bits,
+            Self::Int(bits) | Self::LongDouble(bits) => bits,
             Self::Float(format) => format.bits(),
             Self::Pointer => 64,
         }
+    }
+
+    /// The type in which its arithmetic is done.
+    pub fn computed(self) -> Self {
+        if let Self::LongDouble(_) = self { Self::Float(Format::Double) } else { self }
     }
 
     /// Of a scalar that LLVM's verifier has shown to be a float.
@@ -43,7 +51,7 @@ impl Scalar {
     /// The types of the values that hold it.
     pub fn parts(self) -> Vec<Type> {
         match self {
-            Self::Int(bits) => Int::limb_types(bits),
+            Self::Int(bits) | Self::LongDouble(bits) => Int::limb_types(bits),
             Self::Float(format) => vec![format.storage()],
             Self::Pointer => vec![Type::Ptr],
         }
@@ -51,7 +59,7 @@ impl Scalar {
 
     pub fn to_bits(self, b: &mut Builder, parts: &[Value]) -> Int {
         match self {
-            Self::Int(bits) => Int { bits, limbs: parts.to_vec() },
+            Self::Int(bits) | Self::LongDouble(bits) => Int { bits, limbs: parts.to_vec() },
             Self::Float(format) => Float { format, value: parts[0] }.to_bits(b),
             Self::Pointer => {
                 let address = match parts[0] {
@@ -65,7 +73,7 @@ impl Scalar {
 
     pub fn parts_from_bits(self, b: &mut Builder, bits: Int) -> Vec<Value> {
         match self {
-            Self::Int(_) => bits.limbs,
+            Self::Int(_) | Self::LongDouble(_) => bits.limbs,
             Self::Float(format) => vec![Float::from_bits(b, format, &bits).value],
             Self::Pointer => vec![b.convert(Conversion::IntToPointer, bits.value(), Type::Ptr)],
         }

@@ -58,7 +58,15 @@ fn launch_bounds(annotation: Value<'_>) -> Option<(Value<'_>, [Option<u32>; 2])>
 pub fn parameter_layout(module: &Module<'_>, function: Value<'_>, index: usize) -> Layout {
     let by_value = function.by_value_type(index);
     let ty = by_value.unwrap_or_else(|| function.parameter(index).ty());
-    let stated = by_value.and_then(|_| function.parameter_alignment(index));
+    let stated = match by_value {
+        Some(_) => function.parameter_alignment(index),
+        // LLVM's layout says 8 for `__int128`. The source's alignment is on the argument's copy.
+        None if ty.is_integer() && ty.integer_bits() > 64 => {
+            let mut users = function.parameter(index).users().into_iter();
+            users.find(|it| it.is_store()).map(|it| it.alignment().into())
+        }
+        None => None,
+    };
     let align = stated.map_or_else(|| module.alignment_of(ty), |align| align as u32);
     Layout { size: module.size_of(ty), align }
 }

@@ -7,7 +7,7 @@ use std::collections::HashMap;
 /// Called with each such value. The call is harmless if it optimises to a constant, as literals do.
 pub const LONG_DOUBLE_MARKER: &str = "__rosehip_long_double";
 
-/// hipcc puts this attribute on functions whose `long double` is not the host's.
+/// Stored relocatable code has this attribute on functions whose `long double` is not the host's.
 const NARROW: &str = "rosehip-narrow-long-double";
 
 pub fn mark(module: &Module<'_>) {

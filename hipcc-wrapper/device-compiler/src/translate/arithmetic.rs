@@ -10,7 +10,8 @@ use spirv_passes::ir::{Builder, FloatOp, IntOp, IntTest, MathOp, Op, Type, Value
 
 impl<'m> Body<'_, 'm> {
     pub fn arithmetic(&mut self, source: llvm::Value<'m>, opcode: Opcode) -> Refusable<Parts> {
-        let result = types::scalar(source.ty())?;
+        let stored = types::scalar(source.ty())?;
+        let result = stored.computed();
         let each = |b: &mut Builder, operands: &[Lane]| match operands {
             [operand] => unary(b, source, opcode, operand, result),
             [left, right] => binary(b, source, opcode, left, right),
@@ -19,7 +20,8 @@ impl<'m> Body<'_, 'm> {
             }
             _ => unknown(source),
         };
-        Ok(self.map_lanes(source.operands(), each)?.concat())
+        let parts = self.map_lanes(source.operands(), each)?.concat();
+        Ok(self.stored_parts(stored, parts))
     }
 }
 

@@ -23,6 +23,8 @@ pub struct Body<'a, 'm> {
     pub blocks: HashMap<llvm::Block<'m>, [BlockId; 2]>,
     /// Where a result of several parts goes.
     pub result_address: Option<Value>,
+    /// The number that each `long double` was made from, so that a chain of operations converts once.
+    pub doubles: HashMap<Parts, Value>,
 }
 
 pub fn translate<'m>(symbols: &mut Symbols<'m>, source: llvm::Value<'m>) -> Refusable<Function> {
@@ -34,8 +36,14 @@ pub fn translate<'m>(symbols: &mut Symbols<'m>, source: llvm::Value<'m>) -> Refu
         function.name = demangle(&function.name);
     }
     let b = Builder::new(&mut function, BlockId::ENTRY);
-    let mut body =
-        Body { b, symbols, values: HashMap::new(), blocks: HashMap::new(), result_address: None };
+    let mut body = Body {
+        b,
+        symbols,
+        values: HashMap::new(),
+        blocks: HashMap::new(),
+        result_address: None,
+        doubles: HashMap::new(),
+    };
     for (index, parameter) in source.parameters().enumerate() {
         let parts = match source.is_kernel() {
             true => body.kernel_parameter(source, index)?,

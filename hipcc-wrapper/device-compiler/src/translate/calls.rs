@@ -6,10 +6,11 @@ use crate::error::{Refusable, demangle, refuse};
 use crate::legalise::{Scalar, library};
 use crate::llvm;
 use crate::prepare::LONG_DOUBLE_MARKER;
-use spirv_passes::ir::{FunctionId, Layout, Op, Ordering, Scope, Type, Value};
+use spirv_passes::ir::{FunctionId, Layout, Op, Type, Value};
 
 /// Each part of a result that comes back through memory gets this many bytes.
 const RESULT_SLOT_BYTES: u64 = 8;
+const NARROW_LONG_DOUBLE: &str = "`long double` in an object of an earlier release";
 
 impl<'m> Body<'_, 'm> {
     pub fn call(&mut self, call: llvm::Value<'m>) -> Refusable<Parts> {
@@ -80,55 +81,37 @@ impl<'m> Body<'_, 'm> {
             return self.intrinsic(call, name);
         } else if name == LONG_DOUBLE_MARKER {
             let is_literal = call.operand(0).is_float_constant();
-            return if is_literal { Ok(Vec::new()) } else { refuse(types::LONG_DOUBLE) };
+            return if is_literal { Ok(Vec::new()) } else { refuse(NARROW_LONG_DOUBLE) };
+        } else if let Some(name) = name.strip_prefix("__rosehip_refused_") {
+            return refuse(format!("the built-in `{name}`"));
+        } else if name.starts_with("__ocml_") || name.starts_with("__ockl_") {
+            return refuse(format!("`{name}`, of AMD's device libraries"));
         } else if name.starts_with("__atomic_") {
             return refuse(
                 "an atomic operation on memory that is wider than 64 bits or misaligned",
             );
         }
-        let result_types = types::parts(call.ty())?;
         let Some(function) = library::Function::named(name) else {
             self.symbols.undefined.insert(name.into());
-            return Ok(result_types.into_iter().map(Value::zero).collect());
+            return Ok(types::parts(call.ty())?.into_iter().map(Value::zero).collect());
         };
-        let arguments = self.arguments(call)?;
+        let result = if call.ty().is_void() { None } else { Some(types::scalar(call.ty())?) };
+        let result_types = result.map_or(Vec::new(), |it| it.computed().parts());
+        let mut arguments = Vec::new();
+        for argument in call.arguments() {
+            let is_long = matches!(types::scalar(argument.ty())?, Scalar::LongDouble(_));
+            // These would store a `double`.
+            if is_long && matches!(function, library::Function::Modf | library::Function::Sincos) {
+                return refuse(format!("`{name}`"));
+            }
+            arguments.extend(self.computed_lanes(argument)?.into_iter().flat_map(|it| it.parts));
+        }
         match function.call(&mut self.b, &arguments, self.symbols.warp) {
-            Some(parts) if parts.iter().map(|it| self.b.type_of(*it)).eq(result_types) => Ok(parts),
+            Some(parts) if parts.iter().map(|it| self.b.type_of(*it)).eq(result_types) => {
+                Ok(result.map_or(Vec::new(), |scalar| self.stored_parts(scalar, parts)))
+            }
             _ => refuse_mismatch(name),
         }
-    }
-
-    /// Empty assembly only hides values and memory from the optimiser.
-    fn assembly(&mut self, call: llvm::Value<'m>, assembly: llvm::Value<'m>) -> Refusable<Parts> {
-        let [text, constraints] = assembly.assembly();
-        if let Some(line) = text.lines().map(str::trim).find(|line| !line.is_empty()) {
-            return refuse(format!("inline assembly (`{line}`)"));
-        }
-        if constraints.contains("~{memory}") || constraints.contains('*') {
-            // The nearest that a driver's optimiser has to a memory clobber.
-            let fence = Op::Fence { ordering: Ordering::AcquireRelease, scope: Scope::Block };
-            self.b.emit(fence, &[], None);
-        }
-        let ty = call.ty();
-        let mut parts: Parts = types::parts(ty)?.into_iter().map(Value::zero).collect();
-        let is_result = |it: &&str| it.starts_with('=') && !it.contains('*');
-        let constraints: Vec<_> = constraints.split(',').collect();
-        let inputs = constraints.iter().filter(|it| !is_result(it) && !it.starts_with('~'));
-        for (constraint, argument) in inputs.zip(call.arguments()) {
-            // An input that names an output by its number shares that output's register.
-            let Ok(output) = constraint.parse::<usize>() else { continue };
-            let field = constraints.iter().take(output).filter(|it| is_result(it)).count() as u32;
-            let range =
-                if ty.is_struct() { types::member_range(ty, &[field])? } else { 0..parts.len() };
-            let value = self.value(argument)?;
-            let types =
-                |parts: &[Value]| parts.iter().map(|it| self.b.type_of(*it)).collect::<Vec<_>>();
-            if types(&value) != types(&parts[range.clone()]) {
-                return refuse("inline assembly that ties operands of different types");
-            }
-            parts[range].copy_from_slice(&value);
-        }
-        Ok(parts)
     }
 }
 

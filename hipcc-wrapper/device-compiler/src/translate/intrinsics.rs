@@ -18,9 +18,19 @@ fn base_name(name: &str) -> &str {
     dots.find(|&dot| is_type(&name[dot + 1..])).map_or(name, |dot| &name[..dot])
 }
 
+/// Near enough to clang's name for one of AMD's intrinsics. Many end in a type of their own.
+fn builtin_name(name: &str) -> String {
+    let is_overload = |piece: &&str| matches!(piece.as_bytes(), [b'v' | b'p', b'0'..=b'9', ..]);
+    let pieces: Vec<_> = name.split('.').take_while(|it| !is_overload(it)).collect();
+    format!("__builtin_{}", pieces.join("_"))
+}
+
 impl<'m> Body<'_, 'm> {
     /// `name` lacks its `llvm.`.
     pub fn intrinsic(&mut self, call: llvm::Value<'m>, name: &str) -> Refusable<Parts> {
+        if name.starts_with("amdgcn.") {
+            return refuse(format!("the built-in `{}`", builtin_name(name)));
+        }
         let name = base_name(name);
         match name {
             "lifetime.start"
@@ -69,7 +79,8 @@ impl<'m> Body<'_, 'm> {
     }
 
     fn reduce(&mut self, call: llvm::Value<'m>, operation: &str) -> Refusable<Parts> {
-        let lanes = call.arguments().map(|it| self.lanes(it)).collect::<Refusable<Vec<_>>>()?;
+        let lanes =
+            call.arguments().map(|it| self.computed_lanes(it)).collect::<Refusable<Vec<_>>>()?;
         let (mut lanes, b) = (lanes.concat().into_iter(), &mut self.b);
         let mut total = lanes.next().expect("a vector has lanes");
         for lane in lanes {
@@ -92,7 +103,7 @@ impl<'m> Body<'_, 'm> {
                 }
             };
         }
-        Ok(total.parts)
+        Ok(self.stored_parts(types::scalar(call.ty())?, total.parts))
     }
 
     /// The result is a scalar, a vector, or a struct of those.
@@ -106,8 +117,10 @@ impl<'m> Body<'_, 'm> {
         let fields = fields.or_else(|_| unknown(name))?;
         let lanes =
             self.map_lanes(call.arguments(), |b, lanes| on_lane(b, name, lanes, &fields))?;
-        let field = |index: usize| lanes.iter().flat_map(move |lane| lane[index].clone());
-        Ok((0..fields.len()).flat_map(field).collect())
+        let field = |(index, scalar): (usize, &Scalar)| {
+            self.stored_parts(*scalar, lanes.iter().flat_map(|lane| lane[index].clone()).collect())
+        };
+        Ok(fields.iter().enumerate().flat_map(field).collect())
     }
 }
 

@@ -3,6 +3,7 @@
 //! Each LLVM value becomes a list of scalars, its parts: one for each limb of each lane or member.
 
 mod arithmetic;
+mod assembly;
 mod atomics;
 mod body;
 mod calls;

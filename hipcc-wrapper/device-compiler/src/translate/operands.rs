@@ -5,7 +5,7 @@ use super::symbols::Storage;
 use super::types;
 use crate::error::{Refusable, refuse};
 use crate::legalise::memory::Place;
-use crate::legalise::{self, Float, Int, Scalar};
+use crate::legalise::{self, Float, Int, Scalar, long_double};
 use crate::llvm::{self, Opcode};
 use spirv_passes::ir::{BlockId, Builder, IntTest, Value};
 
@@ -47,13 +47,38 @@ impl<'m> Body<'_, 'm> {
         Ok(lanes.map(|parts| Lane { scalar, parts: parts.to_vec() }).collect())
     }
 
+    /// The lanes to compute with, where a `long double` is a `double`.
+    pub fn computed_lanes(&mut self, value: llvm::Value<'m>) -> Refusable<Vec<Lane>> {
+        let mut lanes = self.lanes(value)?;
+        for lane in &mut lanes {
+            if let Scalar::LongDouble(bits) = lane.scalar {
+                let known = self.doubles.get(&lane.parts).copied();
+                let number =
+                    known.unwrap_or_else(|| long_double::to_double(&mut self.b, bits, &lane.parts));
+                *lane = Lane { scalar: lane.scalar.computed(), parts: vec![number] };
+            }
+        }
+        Ok(lanes)
+    }
+
+    /// The inverse of [`Self::computed_lanes`], for lanes of the type `scalar`.
+    pub fn stored_parts(&mut self, scalar: Scalar, computed: Parts) -> Parts {
+        let Scalar::LongDouble(bits) = scalar else { return computed };
+        let store = |number| {
+            let parts = long_double::from_double(&mut self.b, bits, number);
+            self.doubles.insert(parts.clone(), number);
+            parts
+        };
+        computed.into_iter().flat_map(store).collect()
+    }
+
     /// Applies `each` to every lane of the operands; a scalar operand serves all lanes.
     pub fn map_lanes<T>(
         &mut self,
         operands: impl Iterator<Item = llvm::Value<'m>>,
         mut each: impl FnMut(&mut Builder, &[Lane]) -> Refusable<T>,
     ) -> Refusable<Vec<T>> {
-        let operands = operands.map(|it| self.lanes(it)).collect::<Refusable<Vec<_>>>()?;
+        let operands = operands.map(|it| self.computed_lanes(it)).collect::<Refusable<Vec<_>>>()?;
         let lane = |index: usize| {
             let lanes: Vec<_> = operands.iter().map(|it| it[index % it.len()].clone()).collect();
             each(&mut self.b, &lanes)

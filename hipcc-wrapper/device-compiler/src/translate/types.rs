@@ -6,8 +6,6 @@ use crate::llvm::{self, TypeKind};
 use spirv_passes::ir::Type;
 use std::ops::Range;
 
-pub const LONG_DOUBLE: &str = "`long double`";
-
 /// The type of a scalar, or of a vector's lanes.
 pub fn scalar(ty: llvm::Type<'_>) -> Refusable<Scalar> {
     let lane = ty.lane();
@@ -18,7 +16,9 @@ pub fn scalar(ty: llvm::Type<'_>) -> Refusable<Scalar> {
         TypeKind::LLVMBFloatTypeKind => Scalar::Float(Format::Brain),
         TypeKind::LLVMFloatTypeKind => Scalar::Float(Format::Single),
         TypeKind::LLVMDoubleTypeKind => Scalar::Float(Format::Double),
-        TypeKind::LLVMX86_FP80TypeKind => return refuse(LONG_DOUBLE),
+        TypeKind::LLVMX86_FP80TypeKind => Scalar::LongDouble(80),
+        // On x86 this is `__float128`, whose digits a program counts on.
+        TypeKind::LLVMFP128TypeKind if !cfg!(target_arch = "x86_64") => Scalar::LongDouble(128),
         _ => return refuse(format!("a value of the type `{lane}`")),
     })
 }

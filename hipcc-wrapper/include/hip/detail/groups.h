@@ -1,46 +1,9 @@
 // The cooperative groups of whole blocks, and the type that holds any group.
 #pragma once
 
-#include <hip/detail/messages.h>
+#include <hip/detail/grid.h>
 #include <hip/detail/threads.h>
 #include <hip/detail/warp.h>
-
-namespace __rosehip {
-
-__ROSEHIP_DEVICE __u32 __volume(dim3 __size) { return __size.x * __size.y * __size.z; }
-__ROSEHIP_DEVICE __u32 __flatten(dim3 __index, dim3 __size) {
-  return __index.x + __size.x * (__index.y + __size.y * __index.z);
-}
-__ROSEHIP_DEVICE __u32 __block_threads() { return __volume(blockDim); }
-__ROSEHIP_DEVICE __u32 __rank_in_block() { return __flatten(threadIdx, blockDim); }
-
-template <class... _Types>
-__attribute__((noreturn)) __ROSEHIP_DEVICE void __refuse(const char *__format, _Types... __values) {
-  __print(__stream::__error, __format, __values...);
-  __rosehip_trap(__fault_trap);
-}
-
-// The counter only grows, so that one barrier cannot be mistaken for the next.
-__ROSEHIP_DEVICE void __grid_barrier() {
-  __u64 *__arrivals = __rosehip_grid_workspace();
-  if (!__arrivals) {
-    if (__rank_in_block() == 0 && __flatten(blockIdx, gridDim) == 0)
-      __refuse("rosehip: grid_group::sync needs hipLaunchCooperativeKernel\n");
-    __rosehip_trap(__fault_trap);
-  }
-  __rosehip_barrier();
-  if (__rank_in_block() == 0) {
-    __u64 __blocks = __volume(gridDim);
-    __u64 __ticket =
-        __hip_atomic_fetch_add(__arrivals, 1, __ATOMIC_ACQ_REL, __HIP_MEMORY_SCOPE_AGENT);
-    __u64 __complete = (__ticket / __blocks + 1) * __blocks;
-    while (__hip_atomic_load(__arrivals, __ATOMIC_ACQUIRE, __HIP_MEMORY_SCOPE_AGENT) < __complete) {
-    }
-  }
-  __rosehip_barrier();
-}
-
-} // namespace __rosehip
 
 namespace cooperative_groups {
 
@@ -57,13 +20,13 @@ public:
     return __sort == __kind::__lanes
                ? __rosehip::__count_lanes(__members)
                : __rosehip::__block_threads() *
-                     (__sort == __kind::__grid ? __rosehip::__volume(gridDim) : 1);
+                     (__sort == __kind::__grid ? __rosehip::__grid_blocks() : 1);
   }
   __ROSEHIP_MEMBER unsigned num_threads() const { return size(); }
   __ROSEHIP_MEMBER unsigned thread_rank() const {
     if (__sort == __kind::__lanes)
       return __rosehip::__count_lanes(__members & __rosehip::__lanes_below());
-    unsigned __block = __sort == __kind::__grid ? __rosehip::__flatten(blockIdx, gridDim) : 0;
+    unsigned __block = __sort == __kind::__grid ? __rosehip::__rank_in_grid() : 0;
     return __block * __rosehip::__block_threads() + __rosehip::__rank_in_block();
   }
   __ROSEHIP_MEMBER bool is_valid() const {
@@ -103,8 +66,8 @@ public:
   __ROSEHIP_MEMBER static dim3 group_dim() { return gridDim; }
   __ROSEHIP_MEMBER static dim3 dim_blocks() { return gridDim; }
   __ROSEHIP_MEMBER static dim3 block_index() { return blockIdx; }
-  __ROSEHIP_MEMBER static unsigned num_blocks() { return __rosehip::__volume(gridDim); }
-  __ROSEHIP_MEMBER static unsigned block_rank() { return __rosehip::__flatten(blockIdx, gridDim); }
+  __ROSEHIP_MEMBER static unsigned num_blocks() { return __rosehip::__grid_blocks(); }
+  __ROSEHIP_MEMBER static unsigned block_rank() { return __rosehip::__rank_in_grid(); }
   __ROSEHIP_MEMBER static void sync() { __rosehip::__grid_barrier(); }
 };
 

@@ -1,6 +1,7 @@
 // Integer and bit intrinsics.
 #pragma once
 
+#include <hip/detail/amd/integers.h>
 #include <hip/detail/primitives.h>
 
 __ROSEHIP_DEVICE unsigned __popc(unsigned __x) { return unsigned(__builtin_popcount(__x)); }
@@ -118,32 +119,16 @@ __ROSEHIP_DEVICE unsigned __usad(unsigned __x, unsigned __y, unsigned __sum) {
 }
 
 // Dot products added to a sum, which saturates on request.
-#define __ROSEHIP_MIXED_DOT(_Vector, _Sum, _Least, _Most, ...)                                     \
+#define __ROSEHIP_MIXED_DOT(_Vector, _Sum, _Builtin, ...)                                          \
   __ROSEHIP_DEVICE _Sum amd_mixed_dot(_Vector __a, _Vector __b, _Sum __sum, bool __saturate) {     \
-    long long __total = __sum + __VA_ARGS__;                                                       \
-    return !__saturate        ? _Sum(__total)                                                      \
-           : __total < _Least ? _Least                                                             \
-           : __total > _Most  ? _Most                                                              \
-                              : _Sum(__total);                                                     \
+    using namespace __rosehip;                                                                     \
+    return __builtin_amdgcn_##_Builtin(__bit_cast<__VA_ARGS__>(__a), __bit_cast<__VA_ARGS__>(__b), \
+                                       __sum, __saturate);                                         \
   }
-#define __ROSEHIP_DOT_2 1ll * __a.x *__b.x + 1ll * __a.y *__b.y
-#define __ROSEHIP_DOT_4 __ROSEHIP_DOT_2 + __a.z *__b.z + __a.w *__b.w
-__ROSEHIP_MIXED_DOT(short2, int, -__INT_MAX__ - 1, __INT_MAX__, (__ROSEHIP_DOT_2))
-__ROSEHIP_MIXED_DOT(char4, int, -__INT_MAX__ - 1, __INT_MAX__, (__ROSEHIP_DOT_4))
-__ROSEHIP_MIXED_DOT(ushort2, unsigned, 0u, ~0u, (__ROSEHIP_DOT_2))
-__ROSEHIP_MIXED_DOT(uchar4, unsigned, 0u, ~0u, (__ROSEHIP_DOT_4))
-namespace __rosehip {
-// A plain word holds eight numbers of 4 bits, signed if it is.
-template <class _Word> __ROSEHIP_DEVICE long long __nibble_dot(_Word __a, _Word __b) {
-  _Word __total = 0;
-#pragma unroll
-  for (int __up = 0; __up < 32; __up += 4)
-    __total += (_Word(__u32(__a) << __up) >> 28) * (_Word(__u32(__b) << __up) >> 28);
-  return __total;
-}
-} // namespace __rosehip
-__ROSEHIP_MIXED_DOT(int, int, -__INT_MAX__ - 1, __INT_MAX__, __rosehip::__nibble_dot(__a, __b))
-__ROSEHIP_MIXED_DOT(unsigned, unsigned, 0u, ~0u, __rosehip::__nibble_dot(__a, __b))
-#undef __ROSEHIP_DOT_2
-#undef __ROSEHIP_DOT_4
+__ROSEHIP_MIXED_DOT(short2, int, sdot2, __vector_of<short, 2>)
+__ROSEHIP_MIXED_DOT(ushort2, unsigned, udot2, __vector_of<unsigned short, 2>)
+__ROSEHIP_MIXED_DOT(char4, int, sdot4, int)
+__ROSEHIP_MIXED_DOT(uchar4, unsigned, udot4, unsigned)
+__ROSEHIP_MIXED_DOT(int, int, sdot8, int)
+__ROSEHIP_MIXED_DOT(unsigned, unsigned, udot8, unsigned)
 #undef __ROSEHIP_MIXED_DOT

@@ -135,6 +135,7 @@ __ROSEHIP_DEVICE __u64 __argument(float __value) {
 }
 __ROSEHIP_DEVICE __u64 __argument(_Float16 __value) { return __argument(float(__value)); }
 __ROSEHIP_DEVICE __u64 __argument(double __value) { return __bit_cast<__u64>(__value); }
+__ROSEHIP_DEVICE __u64 __argument(long double __value) { return __argument(double(__value)); }
 __ROSEHIP_DEVICE __u64 __argument(decltype(nullptr)) { return 0; }
 template <class _Type> __ROSEHIP_DEVICE __when<__is_class(_Type), __u64> __argument(_Type __value) {
   __u64 __bits = 0;

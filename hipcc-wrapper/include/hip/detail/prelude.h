@@ -13,6 +13,13 @@
 #include <hip/hip_common.h>
 #include <hip/hip_version.h>
 
+#include <hip/detail/amd/floats.h>
+#include <hip/detail/amd/integers.h>
+#include <hip/detail/amd/memory.h>
+#include <hip/detail/amd/ockl.h>
+#include <hip/detail/amd/ocml.h>
+#include <hip/detail/amd/ocml_complex.h>
+#include <hip/detail/amd/wavefront.h>
 #include <hip/detail/heap.h>
 #include <hip/detail/math.h>
 #include <hip/detail/math_bessel.h>

@@ -14,7 +14,7 @@ __float128 halve(__float128 value) { return value / 2; }
 float first_lane(float value) { return _mm_cvtss_f32(_mm_sqrt_ps(_mm_set1_ps(value))); }
 #endif
 
-#if !defined(__HIP_PLATFORM_AMD__) || !defined(__ROSEHIP__) || defined(__AMDGCN__)
+#if !defined(__HIP_PLATFORM_AMD__) || !defined(__ROSEHIP__) || !defined(__AMDGCN__)
 #error "the identity macros are wrong"
 #endif
 
