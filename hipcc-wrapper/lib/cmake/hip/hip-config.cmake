@@ -1,7 +1,7 @@
 # find_package(hip). Every path is relative to this file, so the tree can be moved.
 #
 #   hip::amdhip64, hip::host   the runtime and its headers, for any C or C++ compiler
-#   hip::device                also compiles C++ sources as HIP; the compiler must be hipcc
+#   hip::device                also compiles C++ sources as HIP, for GPU_TARGETS; the compiler must be hipcc
 
 get_filename_component(_hip_root "${CMAKE_CURRENT_LIST_DIR}" REALPATH)
 get_filename_component(_hip_root "${_hip_root}/../../.." ABSOLUTE)
@@ -38,4 +38,14 @@ if(NOT TARGET hip::amdhip64)
   set_target_properties(hip::device PROPERTIES
     INTERFACE_LINK_LIBRARIES hip::host
     INTERFACE_COMPILE_OPTIONS "$<$<COMPILE_LANGUAGE:CXX>:SHELL:-x hip>")
+
+  # As in ROCm, AMDGPU_TARGETS is the older name.
+  set(_hip_targets ${AMDGPU_TARGETS})
+  if(GPU_TARGETS)
+    set(_hip_targets ${GPU_TARGETS})
+  endif()
+  foreach(_hip_target IN LISTS _hip_targets)
+    set_property(TARGET hip::device APPEND PROPERTY
+      INTERFACE_COMPILE_OPTIONS "$<$<COMPILE_LANGUAGE:CXX>:--offload-arch=${_hip_target}>")
+  endforeach()
 endif()
