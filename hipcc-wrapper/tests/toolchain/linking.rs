@@ -64,6 +64,9 @@ fn each_relocatable_file_has_its_own_const_symbols() {
     project.run("hipcc -fgpu-rdc -c const_symbols.hip -DNAME=second -DVALUE=2 -o second.o");
     project.run("hipcc pair.c first.o second.o");
     assert_eq!(project.run("a.out"), "11 22\n");
+    project.run("hipcc --genco const_symbols.hip -DNAME=first -DVALUE=1 -o module");
+    let module = crate::text(fs::read(project.path("module")).unwrap());
+    assert!(module.contains("tens") && !module.contains("for_the_host"));
 }
 
 #[test]

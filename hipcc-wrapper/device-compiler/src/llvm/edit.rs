@@ -55,10 +55,21 @@ impl<'m> Value<'m> {
         unsafe { LLVMGetLinkage(self.raw) == LLVMLinkage::LLVMInternalLinkage }
     }
 
-    pub fn set_externally_initialised(self) {
+    pub fn may_be_defined_twice(self) -> bool {
+        use LLVMLinkage::*;
+        assert!(self.is_variable());
+        // SAFETY: this is a global.
+        let linkage = unsafe { LLVMGetLinkage(self.raw) };
+        matches!(
+            linkage,
+            LLVMLinkOnceODRLinkage | LLVMWeakODRLinkage | LLVMAvailableExternallyLinkage
+        )
+    }
+
+    pub fn set_externally_initialised(self, is_so: bool) {
         assert!(self.is_variable());
         // SAFETY: this is a variable.
-        unsafe { LLVMSetExternallyInitialized(self.raw, 1) }
+        unsafe { LLVMSetExternallyInitialized(self.raw, is_so.into()) }
     }
 
     pub fn rename(self, name: &str) {

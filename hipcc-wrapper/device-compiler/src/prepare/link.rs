@@ -31,6 +31,7 @@ fn read<'c>(context: &'c Context, path: &Path) -> Result<Module<'c>, Error> {
     }
     module.verify().map_err(foreign)?;
     rejoin_statics(&mut module);
+    super::constants::unmark_plain_constants(&module);
     Ok(module)
 }
 
