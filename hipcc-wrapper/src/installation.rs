@@ -35,16 +35,18 @@ impl Installation {
     }
 }
 
-/// Whether a folder that the user names as a system one holds ROCm's HIP headers.
-pub fn searches_rocm(request: &Request) -> bool {
-    let lists = ["C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"].map(std::env::var_os);
+/// The user's include folders that hold ROCm's HIP headers.
+pub fn rocm_folders(request: &Request) -> Vec<PathBuf> {
+    let lists = ["CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"].map(std::env::var_os);
     let from_environment = lists.iter().flatten().flat_map(std::env::split_paths);
-    let from_flags =
-        request.flags().filter_map(|it| it.value_of("-isystem").or(it.value_of("-cxx-isystem")));
-    from_flags.map(PathBuf::from).chain(from_environment).any(|folder| {
+    let from_flags = request.flags().filter_map(|flag| {
+        ["-I", "-isystem", "-cxx-isystem"].into_iter().find_map(|option| flag.value_of(option))
+    });
+    let is_rocms = |folder: &PathBuf| {
         folder.join("hip/amd_detail/amd_hip_runtime.h").exists()
             && !folder.join("hip/detail/prelude.h").exists()
-    })
+    };
+    from_flags.map(PathBuf::from).chain(from_environment).filter(is_rocms).collect()
 }
 
 pub fn find_clang() -> Result<PathBuf> {

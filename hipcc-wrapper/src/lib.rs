@@ -62,7 +62,7 @@ fn compile() -> Result<()> {
     let mut words = std::env::args_os();
     let settings = Settings::from_environment(&words.next().unwrap_or_default())?;
     let mut request = Request::parse(arguments::expand_response_files(words)?, &settings)?;
-    request.searches_rocm = installation::searches_rocm(&request);
+    request.rocm_folders = installation::rocm_folders(&request);
     let installation = Installation::find()?;
     match request.query {
         Some(Query::Help) => return print(include_str!("help.txt")),

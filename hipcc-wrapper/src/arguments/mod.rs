@@ -118,8 +118,8 @@ pub struct Request {
     pub is_library: bool,
     pub emits_llvm: bool,
     pub omits_headers: bool,
-    /// A system folder of the user's holds ROCm's own HIP headers, which only its compiler can use.
-    pub searches_rocm: bool,
+    /// The user's folders that hold ROCm's own HIP headers, which only its compiler can use.
+    pub rocm_folders: Vec<PathBuf>,
     pub omits_runtime: bool,
     pub unit_id: Option<OsString>,
     pub verbose: bool,

@@ -98,8 +98,9 @@ impl Builder<'_> {
         }
         if !request.omits_headers {
             let folder = places.installation.include();
-            if request.searches_rocm {
-                command.push("-isystem").push(&folder);
+            // clang searches a folder that is named twice at its first place among the system's.
+            for rocm in &request.rocm_folders {
+                command.push("-isystem").push(&folder).push("-isystem").push(rocm);
             }
             // These come after the user's system folders, and before the system's own.
             for option in ["-Xclang=-c-isystem", "-Xclang=-cxx-isystem"] {

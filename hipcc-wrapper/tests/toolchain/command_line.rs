@@ -96,7 +96,11 @@ fn a_users_system_header_comes_before_ours_and_rocms_runtime_after() {
             assert_has(&text, &["found_blas", "found_fp8"]);
         }
         write(name, includes);
-        for text in [with("-isystem rocm"), with("-idirafter rocm"), under(variable, "rocm")] {
+        for text in ["-Irocm", "-isystem rocm", "-idirafter rocm"]
+            .map(with)
+            .into_iter()
+            .chain([under(variable, "rocm"), under("CPATH", "rocm")])
+        {
             assert_has(&text, &["found_blas"]);
         }
     }
