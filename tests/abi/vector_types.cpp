@@ -49,3 +49,14 @@ constexpr void operator-=(double3 &a, double3) { a = double3(0); }
 static_assert(double3(1) + double3(2) == 21);
 constexpr double3 cleared(double3 value) { return value -= value + value, value; }
 static_assert(cleared(double3(1)) == 0);
+
+// CUDA's vectors can be taken apart, and ROCm's have `data`.
+constexpr int digits(int3 vector) {
+  auto &[x, y, z] = vector;
+  x = 4;
+  const auto [only] = int1(vector.x);
+  return 100 * only + 10 * y + z;
+}
+static_assert(digits(int3(1, 2, 3)) == 423);
+static_assert(sizeof(float1::data) == 4 && sizeof(short3::data) == 6 && sizeof(int4::data) == 16);
+static_assert(std::is_same<decltype(double2::data), double2::Native_vec_>::value);

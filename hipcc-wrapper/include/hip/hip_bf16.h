@@ -1,5 +1,7 @@
 // bfloat16 with CUDA's interface: `__hip_bfloat16` and the pair `__hip_bfloat162`.
 #pragma once
+#define HIP_INCLUDE_HIP_HIP_BF16_H
+#define _HIP_INCLUDE_HIP_AMD_DETAIL_HIP_BF16_H_
 
 #include <hip/detail/narrow.h>
 

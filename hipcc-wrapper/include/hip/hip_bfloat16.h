@@ -1,5 +1,7 @@
 /* bfloat16 with the interface of AMD's libraries: `hip_bfloat16`. */
 #pragma once
+#define _HIP_BFLOAT16_H_
+#define _HIP_INCLUDE_HIP_AMD_DETAIL_HIP_BFLOAT16_H_
 
 #ifndef __cplusplus
 

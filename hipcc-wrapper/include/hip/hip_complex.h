@@ -1,5 +1,6 @@
 /* Complex numbers as two-element vectors, for C and C++. */
 #pragma once
+#define HIP_INCLUDE_HIP_HIP_COMPLEX_H
 
 #include <hip/hip_vector_types.h>
 #include <hip/host_defines.h>

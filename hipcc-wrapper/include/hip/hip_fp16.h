@@ -1,5 +1,6 @@
 // IEEE half precision: `__half` and the pair `__half2`.
 #pragma once
+#define HIP_INCLUDE_HIP_HIP_FP16_H
 
 #include <hip/detail/narrow.h>
 
@@ -111,6 +112,15 @@ __ROSEHIP_ASSIGN(/=)
 #endif
 
 #ifdef __HIP__
+// As in ROCm, the host has these for pairs.
+#define __ROSEHIP_LOAD(_Name)                                                                      \
+  __host__ inline __half2 _Name(const __half2 *__address) { return *__address; }
+__ROSEHIP_LOAD(__ldg)
+__ROSEHIP_LOAD(__ldca)
+__ROSEHIP_LOAD(__ldcg)
+__ROSEHIP_LOAD(__ldcs)
+#undef __ROSEHIP_LOAD
+
 __ROSEHIP_DEVICE float amd_mixed_dot(__half2 __a, __half2 __b, float __sum, bool __saturate) {
   __sum = ::fmaf(__high2float(__a), __high2float(__b),
                  ::fmaf(__low2float(__a), __low2float(__b), __sum));

@@ -1,6 +1,8 @@
 // The 8-bit floating-point storage types: OCP's, and AMD's FNUZ ones, which have no infinity, one
 // zero and one NaN.
 #pragma once
+#define HIP_INCLUDE_HIP_HIP_FP8_H
+#define _HIP_INCLUDE_HIP_AMD_DETAIL_HIP_FP8_H_
 
 #include <hip/detail/byte_format.h>
 #include <hip/hip_bf16.h>

@@ -1,5 +1,7 @@
 /* Constants in single precision (_F) and double. A _LO value is what its _HI value leaves out. */
 #pragma once
+#define HIP_MATH_CONSTANTS_H
+#include <hip/hip_common.h>
 
 #define HIP_INF_F __builtin_inff()
 #define HIP_NAN_F __builtin_nanf("0x3fffff")

@@ -26,9 +26,22 @@
 #endif
 
 #include <hip/hip_common.h>
-#include <hip/hip_runtime_api.h>
+#include <hip/hip_texture_types.h>
 #include <hip/hip_vector_types.h>
 #include <hip/hip_version.h>
+#include <hip/library_types.h>
+#include <hip/surface_types.h>
+
+#ifndef __HIPCC_RTC__
+#include <hip/hip_runtime_api.h>
+#endif
+
+__HIP_BEGIN_C
+const char *amd_dbgapi_get_build_name(void);
+const char *amd_dbgapi_get_git_hash(void);
+size_t amd_dbgapi_get_build_id(void);
+void __hipGetPCH(const char **pch, unsigned int *size);
+__HIP_END_C
 
 #define HIP_KERNEL_NAME(...) __VA_ARGS__
 #define HIP_SYMBOL(symbol) symbol
@@ -40,6 +53,8 @@
 #include <hip/detail/conversions.h>
 #include <hip/detail/integers.h>
 #include <hip/detail/memory.h>
+#include <hip/detail/rocm_functions.h>
+#include <hip/detail/rocm_types.h>
 #include <hip/detail/surface.h>
 #include <hip/detail/texture.h>
 #include <hip/detail/threads.h>
@@ -52,11 +67,14 @@
 #define __ROSEHIP_LAUNCH_BOUNDS(threads, blocks, ...)                                              \
   __attribute__((annotate("rosehip.launch_bounds", int(threads), int(blocks))))
 
+#ifndef __HIPCC_RTC__
+#define CUDA_SUCCESS hipSuccess
 typedef int hipLaunchParm;
+#endif
 
 /* Passing through a second macro keeps the commas of HIP_KERNEL_NAME inside the parentheses. */
-#define hipLaunchKernelGGL(kernel, ...) __ROSEHIP_LAUNCH((kernel), __VA_ARGS__)
-#define __ROSEHIP_LAUNCH(kernel, grid, block, shared_bytes, stream, ...)                           \
+#define hipLaunchKernelGGL(kernel, ...) hipLaunchKernelGGLInternal((kernel), __VA_ARGS__)
+#define hipLaunchKernelGGLInternal(kernel, grid, block, shared_bytes, stream, ...)                 \
   do {                                                                                             \
     kernel<<<(grid), (block), (shared_bytes), (stream)>>>(__VA_ARGS__);                            \
   } while (0)

@@ -1,5 +1,6 @@
 // Channel formats for the element types of arrays and textures.
 #pragma once
+#define HIP_INCLUDE_HIP_CHANNEL_DESCRIPTOR_H
 #include <hip/driver_types.h>
 #include <hip/hip_vector_types.h>
 

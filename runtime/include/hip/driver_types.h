@@ -1,5 +1,6 @@
 // Descriptions of copies, and the attributes of functions and pointers.
 #pragma once
+#define HIP_INCLUDE_HIP_DRIVER_TYPES_H
 #include <hip/api/base.h>
 #include <hip/api/resource_types.h>
 

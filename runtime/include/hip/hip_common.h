@@ -1,5 +1,6 @@
 // The platform, and what its devices can do.
 #pragma once
+#define HIP_INCLUDE_HIP_HIP_COMMON_H
 
 #ifndef __ROSEHIP__
 #define __ROSEHIP__ 1
@@ -15,6 +16,13 @@
 #define HIP_PUBLIC_API __attribute__((visibility("default")))
 #define HIP_INTERNAL_EXPORTED_API HIP_PUBLIC_API
 #define HIP_DEPRECATED(message) __attribute__((deprecated(message)))
+#define HIP_DEPRECATED_MSG "HIP has deprecated this, and a later release may remove it"
+#define USE_PEER_NON_UNIFIED 1
+#if defined(__clang__) && defined(__HIP__)
+#define __HIP_CLANG_ONLY__ 1
+#else
+#define __HIP_CLANG_ONLY__ 0
+#endif
 
 // The feature macros are 0 in host code.
 #ifdef __HIP_DEVICE_COMPILE__

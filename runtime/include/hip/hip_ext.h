@@ -1,5 +1,6 @@
 // AMD's launches that record events around a kernel.
 #pragma once
+#define HIP_INCLUDE_HIP_HIP_EXT_H
 #include <hip/hip_runtime.h>
 
 __HIP_BEGIN_C

@@ -1,5 +1,6 @@
 // Sharing with OpenGL. Every function here returns hipErrorNotSupported.
 #pragma once
+#define HIP_GL_INTEROP_H
 #include <hip/hip_runtime_api.h>
 
 typedef unsigned int GLenum;

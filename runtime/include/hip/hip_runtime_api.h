@@ -1,5 +1,6 @@
 // HIP's host API, for C and C++. It needs no HIP compiler.
 #pragma once
+#define HIP_INCLUDE_HIP_HIP_RUNTIME_API_H
 // Programs count on this header for memset and memcpy.
 #include <string.h>
 

@@ -2,8 +2,19 @@
 //
 // A vector of two or four is aligned to its size, and the others to their element.
 #pragma once
+#define HIP_INCLUDE_HIP_HIP_VECTOR_TYPES_H
 #include <hip/hip_common.h>
 #include <hip/host_defines.h>
+
+#ifndef __HOST_DEVICE__
+#define __HOST_DEVICE__ __host__ __device__
+#endif
+#ifdef __clang__
+#define __HIP_USE_NATIVE_VECTOR__ 1
+#define __NATIVE_VECTOR__(n, T) T __attribute__((ext_vector_type(n)))
+#else
+#define __NATIVE_VECTOR__(n, T) T[n]
+#endif
 
 #ifdef __cplusplus
 #include <hip/api/vector_operators.h>

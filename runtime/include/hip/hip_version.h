@@ -1,5 +1,6 @@
 // The release of HIP whose interface these headers give.
 #pragma once
+#define HIP_VERSION_H
 
 #define HIP_VERSION_MAJOR 6
 #define HIP_VERSION_MINOR 3

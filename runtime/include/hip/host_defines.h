@@ -36,3 +36,7 @@
 #endif
 
 #define __align__(bytes) __attribute__((aligned(bytes)))
+#define __hip_img_chk__
+#ifndef GENERIC_GRID_LAUNCH
+#define GENERIC_GRID_LAUNCH 1
+#endif

@@ -1,5 +1,6 @@
 // The element types that HIP's libraries share.
 #pragma once
+#define HIP_INCLUDE_HIP_LIBRARY_TYPES_H
 #include <hip/hip_common.h>
 
 typedef enum hipDataType {

@@ -1,5 +1,6 @@
 // How a texture is sampled.
 #pragma once
+#define HIP_INCLUDE_HIP_TEXTURE_TYPES_H
 #include <hip/channel_descriptor.h>
 #include <hip/driver_types.h>
 
@@ -15,6 +16,8 @@
 // The sizes of AMD's descriptors. Rosehip's own have another layout.
 #define HIP_IMAGE_OBJECT_SIZE_DWORD 12
 #define HIP_SAMPLER_OBJECT_SIZE_DWORD 8
+#define HIP_SAMPLER_OBJECT_OFFSET_DWORD HIP_IMAGE_OBJECT_SIZE_DWORD
+#define HIP_TEXTURE_OBJECT_SIZE_DWORD (HIP_IMAGE_OBJECT_SIZE_DWORD + HIP_SAMPLER_OBJECT_SIZE_DWORD)
 
 typedef struct __hip_texture *hipTextureObject_t;
 

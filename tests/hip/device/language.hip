@@ -88,6 +88,43 @@ __global__ void use(Verdict *verdict, Shape **shapes) {
   delete[] zeros;
 }
 
+__global__ void vector_data(float4 four, uchar3 three, int index, float *out) {
+  four.data += float4(10).data;
+  four.data[index] = four.data[index + 1];
+  three.data[index] = 7;
+  three.data = three.data * three.data;
+  int1 one(5);
+  one.data[0] += 1;
+  auto [x, y, z, w] = four;
+  out[0] = x, out[1] = y, out[2] = z + w, out[3] = three.x + three.y + three.z, out[4] = one.x;
+}
+
+TEST(a_vectors_data_is_its_elements) {
+  float *out = device_zeros<float>(5);
+  vector_data<<<1, 1>>>(make_float4(1, 2, 3, 4), make_uchar3(2, 0, 3), 1, out);
+  EXPECT(download(out, 5) == std::vector<float>({11, 13, 27, 62, 6}));
+  EXPECT(make_uint2(8, 9).data[1] == 9);
+}
+
+__global__ void rocm_helpers(int *out) {
+  extern __shared__ uchar bytes[];
+  __hip_assert(__get_dynamicgroupbaseptr() == bytes);
+  if (__hip_get_thread_idx_x() == 1)
+    __hip_hc_memset(bytes, 3, 4);
+  __work_group_barrier(__CLK_LOCAL_MEM_FENCE);
+  if (threadIdx.x == 0)
+    __hip_hc_memcpy(out, bytes, 4);
+  if (__hip_get_block_dim_x() != 2 || __ffs(blockIdx.x) - 1 >= 0)
+    __assertfail();
+}
+
+TEST(rocms_helpers_and_types_come_with_the_runtime_header) {
+  static_assert(HIP_R_16F == hipDataType(2) && sizeof(ullong) == sizeof(__hip_uint64_t));
+  int *out = device_zeros<int>(1);
+  rocm_helpers<<<1, 2, 4>>>(out);
+  EXPECT(download(out, 1)[0] == 0x03030303);
+}
+
 TEST(objects_with_virtual_functions_pass_between_kernels) {
   Shape **shapes = device_zeros<Shape *>(64);
   int *destroyed = device_zeros<int>(1);

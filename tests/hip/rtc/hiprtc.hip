@@ -252,3 +252,55 @@ TEST(the_headers_that_rocm_builds_in_need_no_include) {
   RTC_OK(program.compile({"-D__HIPRTC_PTRDIFF_T_IS_LONG_LONG__=1"}));
   EXPECT(run(load(program.code().data()), "k") == 511);
 }
+
+// The value of `expression` in a kernel that follows `prologue`.
+static int value_after(const std::string &prologue, const std::string &expression,
+                       Strings options = {}) {
+  std::string kernel = "\nextern \"C\" __global__ void k(int *out) { *out = " + expression + "; }";
+  Program program((prologue + kernel).c_str());
+  hiprtcResult result = program.compile(options);
+  printf("%s", program.log().c_str());
+  EXPECT(result == HIPRTC_SUCCESS && program.log().empty());
+  return run(load(program.code().data()), "k");
+}
+
+TEST(a_source_defines_what_the_c_library_and_the_host_api_would) {
+  EXPECT(value_after("typedef long long int64_t; typedef unsigned long long uint64_t;\n"
+                     "typedef char int8_t; typedef long long intptr_t; typedef int hipStream_t;\n"
+                     "#define INT_MAX 7\n#define NULL 0\nenum hipError_t { hipSuccess = 30 };\n"
+                     "__device__ int strlen(int) { register int five = 5; return five; }",
+                     "INT_MAX + hipSuccess + strlen(NULL)") == 42);
+}
+
+TEST(rocms_integers_and_traits_are_built_in) {
+  EXPECT(value_after("struct Real; template <> struct std::is_floating_point<Real> : true_type {};",
+                     "std::enable_if<std::is_same<std::uint64_t, ullong>::value, int>::type(40) +"
+                     "std::is_floating_point<Real>() + std::is_convertible<int32_t, float>() +"
+                     "std::is_integral<float>() + std::is_signed<uint32_t>()") == 42);
+}
+
+TEST(built_in_standard_names_give_way_to_other_definitions) {
+  EXPECT(
+      value_after("typedef long int64_t;\n"
+                  "namespace std { template <class> struct is_scalar { enum { value = 34 }; }; }",
+                  "std::is_scalar<int>::value + sizeof(int64_t)") == 42);
+  const char *includes = "#include <cmath>\n#include <cstdint>\n#include <type_traits>\n"
+                         "#include <hip/hip_runtime_api.h>";
+  const char *expression = "std::make_signed_t<uint8_t>(std::sqrt(1764.f)) + hipSuccess";
+  EXPECT(value_after(includes, expression) == 42);
+  EXPECT(value_after(includes, expression, {"--hiprtc-no-builtin-header"}) == 42);
+
+  Program mistaken("#include <type_traits>\nint i = missing;");
+  EXPECT(mistaken.compile() == HIPRTC_ERROR_COMPILATION);
+  EXPECT(has(mistaken.log(), "missing") && !has(mistaken.log(), "redefinition"));
+}
+
+TEST(a_const_variable_has_an_address) {
+  Program program("__device__ const int answer = 42;");
+  RTC_OK(hiprtcAddNameExpression(program.handle, "&answer"));
+  RTC_OK(program.compile());
+  hipDeviceptr_t address;
+  OK(hipModuleGetGlobal(&address, nullptr, load(program.code().data()),
+                        program.lowered("&answer")));
+  EXPECT(download(static_cast<int *>(address), 1)[0] == 42);
+}

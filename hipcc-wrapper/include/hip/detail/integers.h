@@ -11,11 +11,11 @@ __ROSEHIP_DEVICE unsigned __popcll(unsigned long long __x) {
 __ROSEHIP_DEVICE int __clz(int __x) { return __builtin_clzg(unsigned(__x), 32); }
 __ROSEHIP_DEVICE int __clzll(long long __x) { return __builtin_clzg(__rosehip::__u64(__x), 64); }
 // One overload serves signed and unsigned arguments, and the 64-bit result of a ballot.
-__ROSEHIP_DEVICE unsigned __ffs(unsigned __x) { return unsigned(__builtin_ctzg(__x, -1) + 1); }
-__ROSEHIP_DEVICE unsigned __ffsll(unsigned long long __x) {
-  return unsigned(__builtin_ctzg(__x, -1) + 1);
+__ROSEHIP_DEVICE int __ffs(unsigned __x) { return __builtin_ctzg(__x, -1) + 1; }
+__ROSEHIP_DEVICE int __ffsll(unsigned long long __x) { return __builtin_ctzg(__x, -1) + 1; }
+__ROSEHIP_DEVICE unsigned __lastbit_u32_u64(unsigned long long __x) {
+  return unsigned(::__ffsll(__x) - 1);
 }
-__ROSEHIP_DEVICE unsigned __lastbit_u32_u64(unsigned long long __x) { return ::__ffsll(__x) - 1; }
 __ROSEHIP_DEVICE unsigned __brev(unsigned __x) { return __rosehip_reverse_bits(__x); }
 __ROSEHIP_DEVICE unsigned long long __brevll(unsigned long long __x) {
   return __rosehip::__u64(::__brev(unsigned(__x))) << 32 | ::__brev(unsigned(__x >> 32));
@@ -54,7 +54,7 @@ __ROSEHIP_OPTIONAL unsigned __fns(unsigned __mask, unsigned __base, int __offset
     return (__x & ~__mask) | (__field << __offset % _Bits & __mask);                               \
   }
 __ROSEHIP_BIT_FIELDS(unsigned, 32)
-__ROSEHIP_BIT_FIELDS(__UINT64_TYPE__, 64)
+__ROSEHIP_BIT_FIELDS(uint64_t, 64)
 #undef __ROSEHIP_BIT_FIELDS
 
 namespace __rosehip {

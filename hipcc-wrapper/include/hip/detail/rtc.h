@@ -8,16 +8,15 @@
 #include <hip/hip_cooperative_groups.h>
 #include <hip/hip_fp16.h>
 #include <hip/hip_math_constants.h>
+#include <hip/math_functions.h>
 
-typedef unsigned char uchar;
-typedef unsigned short ushort;
-typedef unsigned int uint;
-typedef unsigned long ulong;
-typedef unsigned long long ullong;
+// hiprtc defines this macro where the source, or <type_traits>, defines one of these too.
+#ifndef __ROSEHIP_RTC_OWN_TRAITS__
+namespace std {
+#include <hip/detail/basic_traits.h>
 
-// With no <type_traits>, programs use the one in ROCm's own namespace.
-namespace __hip_internal {
-template <class _A, class _B> struct is_same {
-  static constexpr bool value = __is_same(_A, _B);
-};
-} // namespace __hip_internal
+template <class _Type> struct is_scalar : bool_constant<__is_scalar(_Type)> {};
+template <class _From, class _To>
+struct is_convertible : bool_constant<__is_convertible(_From, _To)> {};
+} // namespace std
+#endif

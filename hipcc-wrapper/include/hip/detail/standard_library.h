@@ -51,6 +51,9 @@ __glibcxx_assert_fail(const char *__file, int __line, const char *__function,
 #ifdef __HIPCC_RTC__
 
 typedef __SIZE_TYPE__ size_t;
+#include <hip/detail/rtc_integers.h>
+
+#if !defined(__HIP_NO_STD_DEFS__) || !__HIP_NO_STD_DEFS__
 #if defined(__HIPRTC_PTRDIFF_T_IS_LONG_LONG__) && __HIPRTC_PTRDIFF_T_IS_LONG_LONG__
 // The macro keeps <stddef.h> from defining it again.
 #define _PTRDIFF_T
@@ -59,6 +62,11 @@ typedef long long ptrdiff_t;
 typedef __PTRDIFF_TYPE__ ptrdiff_t;
 #endif
 typedef long clock_t;
+namespace std {
+using ::clock_t;
+using ::ptrdiff_t;
+} // namespace std
+#endif
 
 #ifdef NDEBUG
 #define assert(...) static_cast<void>(0)

@@ -1,11 +1,13 @@
-// Handles, and the macros that every chapter of the C API uses.
+// The types and macros that the C API shares with device code.
 #pragma once
 #include <hip/hip_common.h>
 #include <hip/hip_version.h>
 #include <hip/host_defines.h>
+#ifndef __HIPCC_RTC__
 #include <limits.h>
 #include <stddef.h>
 #include <stdint.h>
+#endif
 
 #ifdef __cplusplus
 #define __dparm(value) = value
@@ -21,21 +23,9 @@
 #define __HIP_END_C _Pragma("GCC visibility pop")
 #endif
 
-typedef int hipDevice_t;
 typedef void *hipDeviceptr_t;
-typedef struct ihipCtx_t *hipCtx_t;
-typedef struct ihipStream_t *hipStream_t;
-typedef struct ihipEvent_t *hipEvent_t;
-typedef struct ihipModule_t *hipModule_t;
-typedef struct ihipModuleSymbol_t *hipFunction_t;
-typedef struct ihipMemPoolHandle_t *hipMemPool_t;
-typedef struct ihipGraph *hipGraph_t;
-typedef struct hipGraphNode *hipGraphNode_t;
-typedef struct hipGraphExec *hipGraphExec_t;
-typedef struct hipUserObject *hipUserObject_t;
 typedef struct hipArray *hipArray_t;
 typedef const struct hipArray *hipArray_const_t;
-typedef void (*hipHostFn_t)(void *);
 
 typedef struct dim3 {
   uint32_t x, y, z;

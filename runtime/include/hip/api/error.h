@@ -1,6 +1,6 @@
 // Error codes, and the last error of each thread.
 #pragma once
-#include <hip/api/base.h>
+#include <hip/api/handles.h>
 
 enum {
   HIP_SUCCESS,

@@ -10,7 +10,7 @@ hipError_t hipEventRecord_spt(hipEvent_t event, hipStream_t stream __dparm(0));
 hipError_t hipGraphLaunch_spt(hipGraphExec_t graphExec, hipStream_t stream);
 hipError_t hipLaunchCooperativeKernel_spt(const void *f, dim3 gridDim, dim3 blockDimX,
                                           void **kernelParams, unsigned int sharedMemBytes,
-                                          hipStream_t stream);
+                                          hipStream_t stream __dparm(0));
 hipError_t hipLaunchHostFunc_spt(hipStream_t stream, hipHostFn_t fn, void *userData);
 hipError_t hipLaunchKernel_spt(const void *function_address, dim3 numBlocks, dim3 dimBlocks,
                                void **args, size_t sharedMemBytes __dparm(0),

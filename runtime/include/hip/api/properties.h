@@ -1,6 +1,6 @@
 // Device properties as one struct.
 #pragma once
-#include <hip/api/base.h>
+#include <hip/api/handles.h>
 
 // The layout changed in ROCm 6, and with it the symbols.
 #define hipDeviceProp_t hipDeviceProp_tR0600

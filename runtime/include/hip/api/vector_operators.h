@@ -1,10 +1,9 @@
-// The C++ class behind the vector types, and its element-wise operators.
+// The element-wise operators of the vector types.
 //
 // The operators are free templates, so a program's own `operator+(float4, float4)` wins over them.
 #pragma once
-#include <hip/host_defines.h>
+#include <hip/api/vector_class.h>
 
-#define __HIP_VECTOR_FN __host__ __device__ inline __attribute__((always_inline))
 #if __cplusplus >= 201402L
 #define __HIP_MUTATOR __HIP_VECTOR_FN constexpr
 #else
@@ -12,62 +11,6 @@
 #endif
 
 extern "C++" {
-
-namespace hip_impl {
-template <class T> __host__ __device__ const T &any();
-// Well-formed only where a `Scalar` can become an element of type `T`.
-template <class Scalar, class T> using if_scalar = decltype(static_cast<T>(any<Scalar>()));
-} // namespace hip_impl
-
-template <class T, unsigned int rank> struct HIP_vector_type;
-
-template <class T> struct HIP_vector_type<T, 1> {
-  typedef T value_type;
-  T x;
-
-  HIP_vector_type() = default;
-  template <class _S, class = hip_impl::if_scalar<_S, T>>
-  __HIP_VECTOR_FN explicit constexpr HIP_vector_type(_S all) noexcept : x(static_cast<T>(all)) {}
-};
-
-template <class T> struct alignas(2 * sizeof(T)) HIP_vector_type<T, 2> {
-  typedef T value_type;
-  T x, y;
-
-  HIP_vector_type() = default;
-  template <class _S, class = hip_impl::if_scalar<_S, T>>
-  __HIP_VECTOR_FN explicit constexpr HIP_vector_type(_S all) noexcept : HIP_vector_type(all, all) {}
-  template <class _X, class _Y>
-  __HIP_VECTOR_FN constexpr HIP_vector_type(_X _x, _Y _y) noexcept
-      : x(static_cast<T>(_x)), y(static_cast<T>(_y)) {}
-};
-
-template <class T> struct HIP_vector_type<T, 3> {
-  typedef T value_type;
-  T x, y, z;
-
-  HIP_vector_type() = default;
-  template <class _S, class = hip_impl::if_scalar<_S, T>>
-  __HIP_VECTOR_FN explicit constexpr HIP_vector_type(_S all) noexcept
-      : HIP_vector_type(all, all, all) {}
-  template <class _X, class _Y, class _Z>
-  __HIP_VECTOR_FN constexpr HIP_vector_type(_X _x, _Y _y, _Z _z) noexcept
-      : x(static_cast<T>(_x)), y(static_cast<T>(_y)), z(static_cast<T>(_z)) {}
-};
-
-template <class T> struct alignas(4 * sizeof(T)) HIP_vector_type<T, 4> {
-  typedef T value_type;
-  T x, y, z, w;
-
-  HIP_vector_type() = default;
-  template <class _S, class = hip_impl::if_scalar<_S, T>>
-  __HIP_VECTOR_FN explicit constexpr HIP_vector_type(_S all) noexcept
-      : HIP_vector_type(all, all, all, all) {}
-  template <class _X, class _Y, class _Z, class _W>
-  __HIP_VECTOR_FN constexpr HIP_vector_type(_X _x, _Y _y, _Z _z, _W _w) noexcept
-      : x(static_cast<T>(_x)), y(static_cast<T>(_y)), z(static_cast<T>(_z)), w(static_cast<T>(_w)) {
-  }
-};
 
 #define __HIP_VECTOR(rank) HIP_vector_type<T, rank>
 

@@ -17,6 +17,17 @@ use toolchain::{Toolchain, Workspace};
 /// Where clang sees the headers that are in memory. It is never looked up on disk.
 const HEADER_FOLDER: &str = "/hiprtc/include";
 
+/// ROCm's option for a source that includes all that it needs, as it would for hipcc.
+const NO_BUILT_IN_HEADER: &str = "--hiprtc-no-builtin-header";
+
+/// Our headers that define standard names as ROCm's hiprtc does, each with the option that makes
+/// it give way to a source or a standard header that defines them otherwise.
+const STANDARD_NAMES: [(&str, &str); 3] = [
+    ("hip/detail/rtc_integers.h:", "-D__ROSEHIP_RTC_OWN_INTEGERS__"),
+    ("hip/detail/basic_traits.h:", "-D__ROSEHIP_RTC_OWN_TRAITS__"),
+    ("hip/detail/rtc.h:", "-D__ROSEHIP_RTC_OWN_TRAITS__"),
+];
+
 /// A source or header as the program gave it.
 #[derive(Clone, Debug, Default, Hash)]
 pub struct Text {
@@ -62,7 +73,7 @@ pub fn compile(sources: &Sources, options: &[OsString]) -> Compiled {
             return Ok(compiled);
         }
         let workspace = Workspace::create(&toolchain)?;
-        let compiled = build(&workspace, sources, options)?;
+        let compiled = build_giving_way(&workspace, sources, options)?;
         if !compiled.code.is_empty() {
             cached::store(&cache, key, &compiled, &workspace);
         }
@@ -81,23 +92,50 @@ fn prints_llvm(options: &[OsString]) -> bool {
     options.windows(2).any(|pair| pair[0] == "-mllvm" && prints(&pair[1]))
 }
 
+/// Builds again for as long as the source clashes with standard names of ours that can give way.
+fn build_giving_way(
+    workspace: &Workspace,
+    sources: &Sources,
+    options: &[OsString],
+) -> io::Result<Compiled> {
+    let mut options = options.to_vec();
+    loop {
+        let compiled = build(workspace, sources, &options)?;
+        let clashes = |header: &str| {
+            compiled.log.lines().any(|line| line.contains(header) && line.contains(" previous "))
+        };
+        let remedies: Vec<OsString> = (STANDARD_NAMES.iter())
+            .filter(|(header, option)| clashes(header) && !options.contains(&option.into()))
+            .map(|(_, option)| option.into())
+            .collect();
+        if remedies.is_empty() || !compiled.code.is_empty() {
+            return Ok(compiled);
+        }
+        options.extend(remedies);
+    }
+}
+
 fn build(workspace: &Workspace, sources: &Sources, options: &[OsString]) -> io::Result<Compiled> {
     let mut common: Vec<OsString> = [
         "--offload-device-only",
-        "-D__HIPCC_RTC__",
-        "-includehip/detail/rtc.h",
+        // ROCm's default standard is C++14, which still has that keyword.
+        "-Wno-register",
         &format!("-I{HEADER_FOLDER}"),
         // The same program must give the same symbols, whichever temporary folder it is built in.
         &format!("-cuid={:032x}", cached::hash((sources, options))),
     ]
     .map(OsString::from)
     .into();
+    if !options.iter().any(|it| it == NO_BUILT_IN_HEADER) {
+        common.extend(["-D__HIPCC_RTC__", "-includehip/detail/rtc.h"].map(OsString::from));
+    }
+    let options = options.iter().filter(|it| *it != NO_BUILT_IN_HEADER);
     common.extend(["-ivfsoverlay".into(), write_headers(workspace, &sources.headers)?.into()]);
     let start = |name: &str, text: &[u8], own_options: &[&std::ffi::OsStr]| {
         let source = workspace.write(&format!("{name}.hip"), text)?;
         let own_options = own_options.iter().map(OsString::from);
         let arguments = common.iter().cloned().chain(own_options).chain([source.into()]);
-        workspace.start(name, arguments.chain(options.iter().cloned()))
+        workspace.start(name, arguments.chain(options.clone().cloned()))
     };
 
     let text = [named(&sources.main), names::instantiations(&sources.expressions)].concat();
