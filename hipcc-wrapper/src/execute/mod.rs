@@ -96,9 +96,13 @@ impl<'a> Executor<'a> {
                 return outcome.report();
             }
         }
-        let outcome = self.passes(&unit.device, unit.host.as_ref(), unit.handover.as_ref())?;
+        let mut outcome = self.passes(&unit.device, unit.host.as_ref(), unit.handover.as_ref())?;
         if let (Ok(()), Some(stale)) = (&outcome.result, precompiled) {
             stale.discard();
+        } else if lacks_a_feature(&outcome) {
+            let mut device = unit.device.clone();
+            device.iter_mut().take(1).for_each(|clang| _ = clang.with_refused_features());
+            outcome = self.passes(&device, unit.host.as_ref(), unit.handover.as_ref())?;
         }
         outcome.report()
     }
@@ -149,6 +153,12 @@ impl<'a> Executor<'a> {
         write(&assembly, relocatable::assembly(&found, &link.code_object).as_bytes())?;
         Ok(Some(assembly))
     }
+}
+
+fn lacks_a_feature(outcome: &Outcome) -> bool {
+    let names_one =
+        |line: &str| line.contains("'__builtin_amdgcn_") && line.contains("needs target feature");
+    outcome.result.is_err() && String::from_utf8_lossy(&outcome.messages).lines().any(names_one)
 }
 
 /// Every input must exist, and no output may be one of them under any name.

@@ -1,5 +1,6 @@
 //! Turns a request into jobs. Nothing here reads a file or starts a process.
 
+mod features;
 mod link;
 #[cfg(test)]
 mod tests;

@@ -291,7 +291,7 @@ impl Builder<'_> {
         self.architecture_flags(command);
         let flags = self.planner.flags_for(&[Scope::Everywhere, Scope::Device]);
         command.extend(flags.filter(|flag| self.suits_language(flag)).flat_map(Flag::words));
-        command.extend(DEVICE_PASS);
+        command.extend(DEVICE_PASS).without_refused_features();
         let request = self.planner.request;
         // The driver drops `-gline-tables-only` for this target.
         command.extend(request.device_lines.then_some("-Xclang=-debug-info-kind=line-tables-only"));
