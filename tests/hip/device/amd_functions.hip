@@ -17,6 +17,7 @@ template <class T> __device__ T hidden(T value) {
 #define OCKL(name, first, ...) __ockl_##name(hidden(first), ##__VA_ARGS__)
 
 // Programs declare what they use.
+extern "C" void __builtin_amdgcn_s_sleep(int);
 extern "C" __device__ __attribute__((const)) float __ocml_rootn_f32(float, int);
 extern "C" __device__ unsigned __ockl_hsa_signal_load(unsigned);
 
@@ -160,6 +161,7 @@ __global__ void memory(Verdict *verdict, Counters *all) {
   __builtin_amdgcn_flat_atomic_fmax_f64(&all->largest, flat_thread());
   __builtin_amdgcn_flat_atomic_fadd_v2f16(&all->pair, Halves{1, -2});
   __builtin_amdgcn_sched_barrier(0);
+  __builtin_amdgcn_s_sleep(1);
 
   __shared__ float total;
   CHECK(__builtin_amdgcn_is_shared(&total) && !__builtin_amdgcn_is_private(all));

@@ -7,9 +7,6 @@
 #error "__has_builtin does not tell what works"
 #endif
 
-// As in rocPRIM.
-extern "C" void __builtin_amdgcn_s_sleep(int);
-
 enum Row {
   counted_below,
   executing,

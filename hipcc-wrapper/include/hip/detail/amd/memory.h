@@ -249,8 +249,10 @@ template <class... _Any> __ROSEHIP_BUILTIN(void, struct_ptr_buffer_load_lds)(_An
   __ROSEHIP_IMAGE_TEXELS(_Name##_1darray, _Place)                                                  \
   __ROSEHIP_IMAGE_TEXELS(_Name##_2d, _Place)                                                       \
   __ROSEHIP_IMAGE_TEXELS(_Name##_2darray, _Place)                                                  \
-  __ROSEHIP_IMAGE_TEXELS(_Name##_3d, _Place) __ROSEHIP_IMAGE_TEXELS(_Name##_cube, _Place)          \
-      __ROSEHIP_IMAGE(_Name##_2d_f32_##_Place) __ROSEHIP_IMAGE(_Name##_2darray_f32_##_Place)
+  __ROSEHIP_IMAGE_TEXELS(_Name##_3d, _Place)                                                       \
+  __ROSEHIP_IMAGE_TEXELS(_Name##_cube, _Place)                                                     \
+  __ROSEHIP_IMAGE(_Name##_2d_f32_##_Place)                                                         \
+  __ROSEHIP_IMAGE(_Name##_2darray_f32_##_Place)
 __ROSEHIP_IMAGE(gather4_lz_2d_v4f32_f32)
 __ROSEHIP_IMAGE_SHAPES(load, i32)
 __ROSEHIP_IMAGE_SHAPES(load_mip, i32)
