@@ -122,7 +122,7 @@ entry_points!(
     }
 
     fn hipFreeArray(array: hipArray_t) {
-        if array.is_null() { Ok(()) } else { free(array) }
+        free(array)
     }
 
     fn hipArrayDestroy(array: hipArray_t) {
@@ -162,7 +162,9 @@ entry_points!(
         levels: u32,
         flags: u32,
     ) {
-        create_mipmap(out, runtime_shape(format, size, flags)?, levels)
+        let shape = runtime_shape(format, size, flags)?;
+        ensure(levels as usize <= shape.levels().count(), ErrorCode::InvalidValue)?;
+        create_mipmap(out, shape, levels)
     }
 
     fn hipMipmappedArrayCreate(

@@ -20,6 +20,21 @@ fn run(handle: hipArray_t, x: usize, y: usize, bytes: usize) -> Result<Address> 
     Ok(array.at().address + start)
 }
 
+/// The same, for the calls that take one row.
+fn in_first_row(handle: hipArray_t, x: usize, bytes: usize) -> Result<Address> {
+    let address = run(handle, x, 0, bytes)?;
+    let fits = (x + bytes) as u64 <= find_array(handle)?.shape.extent().width;
+    ensure(fits, ErrorCode::InvalidValue).map(|()| address)
+}
+
+fn write_row(array: hipArray_t, x: usize, from: *const c_void, bytes: usize) -> Result<Transfer> {
+    Ok(Transfer::linear(in_first_row(array, x, bytes)?, from as Address, bytes as u64))
+}
+
+fn read_row(to: *mut c_void, array: hipArray_t, x: usize, bytes: usize) -> Result<Transfer> {
+    Ok(Transfer::linear(to as Address, in_first_row(array, x, bytes)?, bytes as u64))
+}
+
 fn write(
     array: hipArray_t,
     x: usize,
@@ -58,7 +73,7 @@ entry_points!(
     }
 
     fn hipMemcpyHtoA(to: hipArray_t, x: usize, from: *const c_void, bytes: usize) {
-        SYNCHRONOUS.copy(write(to, x, 0, from, bytes)?)
+        SYNCHRONOUS.copy(write_row(to, x, from, bytes)?)
     }
 
     fn hipMemcpyHtoAAsync(
@@ -68,15 +83,15 @@ entry_points!(
         bytes: usize,
         on: hipStream_t,
     ) {
-        Order::Queued(on).copy(write(to, x, 0, from, bytes)?)
+        Order::Queued(on).copy(write_row(to, x, from, bytes)?)
     }
 
     fn hipMemcpyDtoA(to: hipArray_t, x: usize, from: hipDeviceptr_t, bytes: usize) {
-        SYNCHRONOUS.copy(write(to, x, 0, from, bytes)?)
+        SYNCHRONOUS.copy(write_row(to, x, from, bytes)?)
     }
 
     fn hipMemcpyAtoH(to: *mut c_void, from: hipArray_t, x: usize, bytes: usize) {
-        SYNCHRONOUS.copy(read(to, from, x, 0, bytes)?)
+        SYNCHRONOUS.copy(read_row(to, from, x, bytes)?)
     }
 
     fn hipMemcpyAtoHAsync(
@@ -86,15 +101,15 @@ entry_points!(
         bytes: usize,
         on: hipStream_t,
     ) {
-        Order::Queued(on).copy(read(to, from, x, 0, bytes)?)
+        Order::Queued(on).copy(read_row(to, from, x, bytes)?)
     }
 
     fn hipMemcpyAtoD(to: hipDeviceptr_t, from: hipArray_t, x: usize, bytes: usize) {
-        SYNCHRONOUS.copy(read(to, from, x, 0, bytes)?)
+        SYNCHRONOUS.copy(read_row(to, from, x, bytes)?)
     }
 
     fn hipMemcpyAtoA(to: hipArray_t, to_x: usize, from: hipArray_t, from_x: usize, bytes: usize) {
-        SYNCHRONOUS.copy(read(run(to, to_x, 0, bytes)? as *mut c_void, from, from_x, 0, bytes)?)
+        SYNCHRONOUS.copy(read_row(in_first_row(to, to_x, bytes)? as _, from, from_x, bytes)?)
     }
 
     fn hipMemcpy2DToArray(

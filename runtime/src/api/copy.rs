@@ -102,7 +102,10 @@ entry_points!(
         kind: hipMemcpyKind,
         on: hipStream_t,
     ) {
-        Order::Queued(on).copy_linear(to, from, bytes, kind)
+        // Both ROCm and CUDA finish such a copy before they return.
+        let waits = kind == hipMemcpyKind::HostToHost && !stream(on)?.is_capturing();
+        let order = if waits { Order::Synchronous(on) } else { Order::Queued(on) };
+        order.copy_linear(to, from, bytes, kind)
     }
 
     fn hipMemcpyHtoD(to: *mut c_void, from: *const c_void, bytes: usize) {

@@ -167,6 +167,9 @@ entry_points!(
             A::UnsetCoarseGrain => (Topic::CoarseGrain, None),
             _ => return Err(ErrorCode::InvalidValue.into()),
         };
+        let allocation = runtime()?.allocations.find(start as Address);
+        let is_on_device = allocation.is_some_and(|it| matches!(it.place(), Place::Device(_)));
+        ensure(!is_on_device, ErrorCode::InvalidValue)?;
         Span::new(start, bytes).map(|span| span.set(topic, value))
     }
 

@@ -158,6 +158,7 @@ entry_points!(
         handle: hipModule_t,
         name: In<c_char>,
     ) {
+        ensure(!address.is_null() || !size.is_null(), ErrorCode::InvalidValue)?;
         let (loaded, index) = find(handle, name, Module::find_variable)?;
         let (start, bytes) = loaded.module.expose_variable(index, current_device()?)?;
         address.write_optional(start as _);

@@ -67,7 +67,7 @@ fn shape_of_threads(threads: [u32; 3], block: [u32; 3], shared_bytes: usize) -> 
     ensure(!block.contains(&0), ErrorCode::InvalidValue)?;
     if (0..3).any(|axis| !threads[axis].is_multiple_of(block[axis])) {
         let cause = "partial blocks: the global size must be a multiple of the local size";
-        return Err(Error::new(ErrorCode::NotSupported, cause));
+        return Err(Error::new(ErrorCode::InvalidValue, cause));
     }
     Ok(module_shape(
         std::array::from_fn(|axis| threads[axis] / block[axis]),

@@ -78,10 +78,11 @@ fn write_attribute(
             .map_or_else(|_| write(out, allocation.bytes), |bytes| write(out, bytes)),
         A::MAPPED => write(out, true),
         A::ACCESS_FLAGS => write(out, allocation.flags),
-        A::IS_LEGACY_HIP_IPC_CAPABLE | A::IS_GPU_DIRECT_RDMA_CAPABLE => write(out, false),
-        A::P2P_TOKENS | A::ALLOWED_HANDLE_TYPES | A::MEMPOOL_HANDLE => {
-            Err(ErrorCode::NotSupported.into())
-        }
+        A::IS_LEGACY_HIP_IPC_CAPABLE
+        | A::IS_GPU_DIRECT_RDMA_CAPABLE
+        | A::P2P_TOKENS
+        | A::ALLOWED_HANDLE_TYPES
+        | A::MEMPOOL_HANDLE => Err(ErrorCode::NotSupported.into()),
         _ => Err(ErrorCode::InvalidValue.into()),
     }
 }
@@ -97,8 +98,15 @@ entry_points!(
         let exists =
             start.checked_add(bytes as u64).is_some_and(|end| bytes > 0 && is_mapped(start, end));
         ensure(exists && flags & !known == 0, ErrorCode::InvalidValue)?;
-        let registered = device.runtime.allocations.register(device, start, bytes as u64, flags);
-        Ok(registered.ok_or(ErrorCode::HostMemoryAlreadyRegistered)?)
+        let is_repeated = |old: Arc<Allocation>| {
+            matches!(old.kind, Kind::Registered)
+                && old.address == start
+                && old.bytes >= bytes as u64
+        };
+        let allocations = &device.runtime.allocations;
+        let is_registered = allocations.register(device, start, bytes as u64, flags).is_some()
+            || allocations.find(start).is_some_and(is_repeated);
+        ensure(is_registered, ErrorCode::HostMemoryAlreadyRegistered)
     }
 
     fn hipHostUnregister(start: *mut c_void) {

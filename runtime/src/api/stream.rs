@@ -105,6 +105,7 @@ entry_points!(
     }
 
     fn hipStreamGetFlags(handle: hipStream_t, flags: Out<u32>) {
+        ensure(!handle.is_null() || super::IS_PER_THREAD_CALL.get(), ErrorCode::InvalidValue)?;
         let is_non_blocking = stream(handle)?.kind == StreamKind::NonBlocking;
         flags.write(if is_non_blocking { hipStreamNonBlocking } else { hipStreamDefault })
     }
@@ -122,7 +123,13 @@ entry_points!(
     }
 
     fn hipStreamSynchronize(handle: hipStream_t) {
-        super::with_recent(|recent| recent.streams.get(handle)?.synchronize())
+        super::with_recent(|recent| {
+            let stream = recent.streams.get(handle)?;
+            if stream.kind != StreamKind::Null {
+                stream.device.runtime.captures.check_uncapturable_call()?;
+            }
+            stream.synchronize()
+        })
     }
 
     fn hipStreamWaitEvent(handle: hipStream_t, event: hipEvent_t, flags: u32) {

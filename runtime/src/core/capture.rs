@@ -38,6 +38,8 @@ pub struct Session {
     is_invalidated: AtomicBool,
     /// The origin, then the streams that joined. Empty once the capture has ended.
     members: Mutex<Vec<Arc<Stream>>>,
+    /// The nodes that the program took out of a stream's dependencies. They need not be joined.
+    let_go: Mutex<Vec<NodeId>>,
 }
 
 /// Where a stream or an event stands in a capture.
@@ -177,6 +179,7 @@ impl Stream {
             thread: this_thread(),
             is_invalidated: false.into(),
             members: Mutex::new(vec![self.clone()]),
+            let_go: Mutex::default(),
         });
         self.device.runtime.captures.edit(|sessions| sessions.push(session.clone()));
         self.capture.set(Some(CapturedPoint { session, nodes }));
@@ -184,7 +187,7 @@ impl Stream {
     }
 
     pub fn end_capture(self: &Arc<Self>) -> Result<Arc<Graph>> {
-        let CapturedPoint { session, nodes } =
+        let CapturedPoint { session, mut nodes } =
             self.capture_point().ok_or(ErrorCode::IllegalState)?;
         if !session.members.lock().first().is_some_and(|origin| Arc::ptr_eq(origin, self)) {
             return Err(session.invalidate(ErrorCode::StreamCaptureUnmatched));
@@ -194,6 +197,7 @@ impl Stream {
         }
         let ends = self.close(&session);
         ensure(!session.is_invalidated(), ErrorCode::StreamCaptureInvalidated)?;
+        nodes.append(&mut session.let_go.lock());
         let joined = session.graph.ancestors(&nodes);
         ensure(ends.iter().all(|end| joined.contains(end)), ErrorCode::StreamCaptureUnjoined)?;
         Ok(session.graph.clone())
@@ -271,6 +275,10 @@ impl CapturedPoint {
     pub fn append(&mut self, command: Command) -> Result<()> {
         self.nodes = vec![self.session.graph.add(command, &self.nodes)?];
         Ok(())
+    }
+
+    pub fn clear_dependencies(&mut self) {
+        self.session.let_go.lock().append(&mut self.nodes);
     }
 
     pub fn add_dependencies(&mut self, nodes: &[NodeId]) {

@@ -93,7 +93,8 @@ impl Stream {
     /// A kernel is C++, and on a CPU it shares this process's memory. With this shape and these
     /// arguments it must be free of undefined behaviour. In particular, it may touch only its
     /// module's variables, the device's heap, and buffers of this device that are live during this
-    /// call, each within its bounds. A buffer may be dropped as soon as the call returns.
+    /// call, each within its bounds. A buffer may be dropped as soon as the call returns. A
+    /// kernel that uses the heap or variables must not be launched during a [`Device::reset`].
     ///
     /// ```compile_fail,E0133
     /// # use rosehip::{Kernel, Shape, Stream};

@@ -154,7 +154,7 @@ TEST(copies_in_three_dimensions_count_elements) {
 
 TEST(mipmap_levels_halve) {
   hipMipmappedArray_t mipmap;
-  OK(hipMallocMipmappedArray(&mipmap, &shorts, make_hipExtent(20, 3, 4), 99, hipArrayLayered));
+  OK(hipMallocMipmappedArray(&mipmap, &shorts, make_hipExtent(20, 3, 4), 5, hipArrayLayered));
   hipArray_t level;
   hipExtent extent;
   OK(hipGetMipmappedArrayLevel(&level, mipmap, 2));

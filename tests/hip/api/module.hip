@@ -181,7 +181,7 @@ TEST(launches_with_events) {
   float milliseconds = -1;
   OK(hipEventElapsedTime(&milliseconds, start, stop));
   EXPECT(milliseconds >= 0);
-  EXPECT_ERROR(hipErrorNotSupported, hipExtModuleLaunchKernel(function, 7, 1, 1, 4, 1, 1, 0,
+  EXPECT_ERROR(hipErrorInvalidValue, hipExtModuleLaunchKernel(function, 7, 1, 1, 4, 1, 1, 0,
                                                               nullptr, a.pointers, nullptr));
 }
 

@@ -218,6 +218,54 @@ TEST(an_executables_copy_keeps_its_direction) {
                                             graph.values, 4, hipMemcpyDeviceToHost));
 }
 
+TEST(an_executables_copy_keeps_the_kind_that_it_was_given) {
+  int *memory = device_zeros<int>(2);
+  hipMemcpy3DParms box = copy_of(memory, memory + 1);
+  Graph graph;
+  hipGraphNode_t row = graph.copy({}, memory, memory + 1, 4),
+                 of_box = graph.add(hipGraphAddMemcpyNode, {}, &box);
+  Exec exec(graph);
+  // The graph's own node may change, and the executable's is not affected.
+  OK(hipGraphMemcpyNodeSetParams1D(row, memory, memory + 1, 4, hipMemcpyDeviceToDevice));
+  OK(hipGraphExecMemcpyNodeSetParams1D(exec, row, memory + 1, memory, 4, hipMemcpyDefault));
+  INVALID(
+      hipGraphExecMemcpyNodeSetParams1D(exec, row, memory + 1, memory, 4, hipMemcpyDeviceToDevice));
+  box.kind = hipMemcpyDeviceToDevice;
+  INVALID(hipGraphExecMemcpyNodeSetParams(exec, of_box, &box));
+}
+
+TEST(instantiation_takes_one_flag_and_an_access_window_no_bytes) {
+  Graph graph;
+  hipGraphExec_t exec;
+  hipGraphInstantiateParams parameters = {};
+  parameters.flags = hipGraphInstantiateFlagUpload | hipGraphInstantiateFlagUseNodePriority;
+  INVALID(hipGraphInstantiateWithParams(&exec, graph, &parameters));
+  EXPECT(parameters.result_out == hipGraphInstantiateError);
+  hipKernelNodeAttrValue value = {};
+  value.accessPolicyWindow.num_bytes = 1;
+  INVALID(hipGraphKernelNodeSetAttribute(graph.kernel({}, nullptr, 1),
+                                         hipKernelNodeAttributeAccessPolicyWindow, &value));
+}
+
+TEST(graph_memory_is_used_from_a_launch_to_its_free) {
+  auto bytes = [](hipGraphMemAttributeType name) {
+    size_t value;
+    OK(hipDeviceGetGraphMemAttribute(0, name, &value));
+    return value;
+  };
+  size_t used = bytes(hipGraphMemAttrUsedMemCurrent);
+  hipMemAllocNodeParams parameters = allocation_of(4096);
+  Graph graph;
+  graph.add(hipGraphAddMemAllocNode, {}, &parameters);
+  Exec exec(graph);
+  EXPECT(bytes(hipGraphMemAttrUsedMemCurrent) == used);
+  run_and_wait(exec);
+  EXPECT(bytes(hipGraphMemAttrUsedMemCurrent) == used + 4096);
+  OK(hipFree(parameters.dptr));
+  EXPECT(bytes(hipGraphMemAttrUsedMemCurrent) == used &&
+         bytes(hipGraphMemAttrReservedMemCurrent) >= used + 4096);
+}
+
 TEST(a_copy_of_a_box_needs_both_sides_and_a_known_kind) {
   Graph graph;
   int *values = device_zeros<int>(2);
@@ -431,6 +479,31 @@ TEST(a_fork_with_work_must_join_before_the_end) {
   append<<<1, 1, 0, fork>>>(nullptr, 1);
   EXPECT_ERROR(hipErrorStreamCaptureUnjoined, end(origin));
   OK(hipStreamSynchronize(fork));
+}
+
+TEST(a_dependency_that_was_replaced_need_not_be_joined) {
+  int *digits = pinned_zeros<int>(1);
+  Stream origin, fork;
+  hipGraph_t graph;
+  OK(hipStreamBeginCapture(origin, hipStreamCaptureModeGlobal));
+  follow(fork, origin);
+  append<<<1, 1, 0, fork>>>(digits, 1);
+  follow(origin, fork);
+  OK(hipStreamUpdateCaptureDependencies(origin, nullptr, 0, hipStreamSetCaptureDependencies));
+  OK(hipStreamEndCapture(origin, &graph));
+  EXPECT(Exec(Graph(graph)).run(digits) == 1);
+}
+
+TEST(only_a_relaxed_capture_allows_a_wait_for_another_stream) {
+  Stream captured, other;
+  hipGraph_t graph;
+  OK(hipStreamBeginCapture(captured, hipStreamCaptureModeThreadLocal));
+  EXPECT_ERROR(hipErrorStreamCaptureUnsupported, hipStreamSynchronize(other));
+  EXPECT_ERROR(hipErrorStreamCaptureInvalidated, hipStreamEndCapture(captured, &graph));
+  OK(hipStreamBeginCapture(captured, hipStreamCaptureModeRelaxed));
+  OK(hipStreamSynchronize(other));
+  OK(hipStreamEndCapture(captured, &graph));
+  OK(hipGraphDestroy(graph));
 }
 
 TEST(a_captured_event_cannot_be_queried) {

@@ -137,9 +137,9 @@ TEST(signal_memory_is_one_word_that_the_host_reaches) {
 TEST(null_pointers_can_be_freed) {
   OK(hipFree(nullptr));
   OK(hipHostFree(nullptr));
-  OK(hipFreeArray(nullptr));
   OK(hipFreeAsync(nullptr, nullptr));
   OK(hipGetLastError());
+  INVALID(hipFreeArray(nullptr));
 }
 
 TEST(memory_is_freed_once) {
@@ -403,4 +403,39 @@ TEST(managed_memory_attaches_whole_to_a_stream_of_the_programs) {
   INVALID(hipStreamAttachMemAsync(nullptr, memory, 0, hipMemAttachSingle));
   INVALID(hipStreamAttachMemAsync(stream, memory, 0, hipMemAttachHost | hipMemAttachGlobal));
   INVALID(hipStreamAttachMemAsync(stream, Buffer(8), 0, hipMemAttachSingle));
+}
+
+TEST(what_rocm_refuses_of_arrays_and_device_memory) {
+  hipChannelFormatDesc format = hipCreateChannelDesc<char>();
+  hipArray_t array;
+  hipMipmappedArray_t mipmap;
+  char host[16] = {};
+  OK(hipMallocArray(&array, &format, 8, 2));
+  OK(hipMemcpyHtoA(array, 0, host, 8));
+  INVALID(hipMemcpyHtoA(array, 0, host, 16));
+  INVALID(hipMemcpyAtoH(host, array, 4, 8));
+  OK(hipFreeArray(array));
+  INVALID(hipMallocMipmappedArray(&mipmap, &format, make_hipExtent(6, 6, 0), 4, 0));
+
+  Buffer device(4096);
+  INVALID(hipMemAdvise(device, 4096, hipMemAdviseSetReadMostly, 0));
+  for (auto name : {HIP_POINTER_ATTRIBUTE_IS_LEGACY_HIP_IPC_CAPABLE,
+                    HIP_POINTER_ATTRIBUTE_IS_GPU_DIRECT_RDMA_CAPABLE})
+    EXPECT_ERROR(hipErrorNotSupported, hipPointerGetAttribute(host, name, device));
+}
+
+TEST(a_range_can_be_registered_again_and_is_unregistered_once) {
+  std::vector<char> memory(64);
+  OK(hipHostRegister(memory.data(), 32, 0));
+  OK(hipHostRegister(memory.data(), 32, 0));
+  EXPECT_ERROR(hipErrorHostMemoryAlreadyRegistered, hipHostRegister(&memory[16], 32, 0));
+  OK(hipHostUnregister(memory.data()));
+  EXPECT_ERROR(hipErrorHostMemoryNotRegistered, hipHostUnregister(memory.data()));
+}
+
+TEST(a_queued_copy_from_host_to_host_has_ended_when_it_returns) {
+  Stream stream;
+  Buffer to(4, Kind::pinned), from(4, Kind::pinned);
+  EXPECT(
+      waits_for(stream, [&] { return hipMemcpyAsync(to, from, 4, hipMemcpyHostToHost, stream); }));
 }

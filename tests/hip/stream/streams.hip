@@ -72,10 +72,10 @@ TEST(default_streams_describe_themselves) {
   for (hipStream_t stream : {hipStream_t(nullptr), hipStreamLegacy, hipStreamPerThread}) {
     unsigned flags = 99;
     int priority = 99, device = 99;
-    OK(hipStreamGetFlags(stream, &flags));
+    EXPECT_ERROR(stream ? hipSuccess : hipErrorInvalidValue, hipStreamGetFlags(stream, &flags));
     OK(hipStreamGetPriority(stream, &priority));
     OK(hipStreamGetDevice(stream, &device));
-    EXPECT(flags == hipStreamDefault && priority == 0 && device == 0);
+    EXPECT(flags == (stream ? hipStreamDefault : 99) && priority == 0 && device == 0);
   }
 }
 

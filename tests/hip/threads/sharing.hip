@@ -78,9 +78,9 @@ TEST(one_of_several_racing_destructions_succeeds) {
   EXPECT(successes([&] { return hipEventDestroy(event); }) == 1);
 }
 
-TEST(one_of_several_racing_registrations_succeeds) {
+TEST(racing_registrations_of_one_range_register_it_once) {
   char bytes[64];
-  EXPECT(successes([&] { return hipHostRegister(bytes, sizeof bytes, 0); }) == 1);
+  EXPECT(successes([&] { return hipHostRegister(bytes, sizeof bytes, 0); }) == thread_count);
   EXPECT(successes([&] { return hipHostUnregister(bytes); }) == 1);
 }
 

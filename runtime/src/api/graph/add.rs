@@ -84,7 +84,7 @@ entry_points!(
             out,
             graph,
             after.slice(count)?,
-            parameters::linear_copy(linear_transfer(to, from, bytes, kind)?)?,
+            parameters::linear_copy(linear_transfer(to, from, bytes, kind)?, kind)?,
         )
     }
 
@@ -103,7 +103,7 @@ entry_points!(
             out,
             graph,
             after.slice(count)?,
-            parameters::linear_copy(to_symbol(symbol, from, bytes, offset, kind)?)?,
+            parameters::linear_copy(to_symbol(symbol, from, bytes, offset, kind)?, kind)?,
         )
     }
 
@@ -122,7 +122,7 @@ entry_points!(
             out,
             graph,
             after.slice(count)?,
-            parameters::linear_copy(from_symbol(to, symbol, bytes, offset, kind)?)?,
+            parameters::linear_copy(from_symbol(to, symbol, bytes, offset, kind)?, kind)?,
         )
     }
 

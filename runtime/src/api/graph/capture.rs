@@ -111,7 +111,7 @@ entry_points!(
         stream(on)?.edit_capture(|point| {
             point.session.graph.check_nodes(&nodes)?;
             if flags == hipStreamSetCaptureDependencies {
-                point.nodes.clear();
+                point.clear_dependencies();
             }
             point.add_dependencies(&nodes);
             Ok(())

@@ -4,6 +4,7 @@ use super::graph;
 use crate::api::prelude::*;
 use crate::api::reset_high;
 use crate::core::graph::Executable;
+use crate::core::memory::GraphUsage;
 
 static EXECUTABLES: Table<hipGraphExec_t, Arc<Executable>> = Table::new();
 
@@ -65,7 +66,9 @@ entry_points!(
         values: Out<hipGraphInstantiateParams>,
     ) {
         let given = values.as_in().get()?;
-        let outcome = instantiate(out, source, given.flags, Some(given.uploadStream));
+        // ROCm takes one flag at a time.
+        let outcome = ensure(given.flags.count_ones() <= 1, ErrorCode::InvalidValue)
+            .and_then(|()| instantiate(out, source, given.flags, Some(given.uploadStream)));
         let result_out = match &outcome {
             Ok(()) => hipGraphInstantiateResult::Success,
             Err(Error { code: ErrorCode::InvalidValue, message: Some(_) }) => {
@@ -94,19 +97,19 @@ entry_points!(
         executable(handle)?.upload(&*stream(on)?)
     }
 
-    /// A graph's memory is reserved for as long as the graph has it, so both figures are one.
     fn hipDeviceGetGraphMemAttribute(
         ordinal: c_int,
         name: hipGraphMemAttributeType,
         value: Out<u64>,
     ) {
         use hipGraphMemAttributeType as Name;
-        let usage = *runtime()?.device(ordinal)?.graph_memory.lock();
-        ensure(name.is_known(), ErrorCode::InvalidValue)?;
-        value.write(if matches!(name, Name::UsedMemHigh | Name::ReservedMemHigh) {
-            usage.high
-        } else {
-            usage.current
+        let GraphUsage { used, reserved } = *runtime()?.device(ordinal)?.graph_memory.lock();
+        value.write(match name {
+            Name::UsedMemCurrent => used.current,
+            Name::UsedMemHigh => used.high,
+            Name::ReservedMemCurrent => reserved.current,
+            Name::ReservedMemHigh => reserved.high,
+            _ => return Err(ErrorCode::InvalidValue.into()),
         })
     }
 
@@ -116,9 +119,12 @@ entry_points!(
         value: In<u64>,
     ) {
         use hipGraphMemAttributeType as Name;
-        let device = runtime()?.device(ordinal)?;
-        ensure(matches!(name, Name::UsedMemHigh | Name::ReservedMemHigh), ErrorCode::InvalidValue)?;
-        reset_high(&mut device.graph_memory.lock(), value)
+        let usage = &mut *runtime()?.device(ordinal)?.graph_memory.lock();
+        match name {
+            Name::UsedMemHigh => reset_high(&mut usage.used, value),
+            Name::ReservedMemHigh => reset_high(&mut usage.reserved, value),
+            _ => Err(ErrorCode::InvalidValue.into()),
+        }
     }
 
     fn hipDeviceGraphMemTrim(ordinal: c_int) {

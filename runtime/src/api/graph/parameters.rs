@@ -29,6 +29,11 @@ pub fn noted<T: Copy + 'static>(note: &Option<Arc<dyn Any + Send + Sync>>) -> Op
     Some(note.as_ref()?.downcast_ref::<Note<T>>()?.0)
 }
 
+/// The direction that a copy was given, unless it was captured.
+pub fn noted_kind(note: &Option<Arc<dyn Any + Send + Sync>>) -> Option<hipMemcpyKind> {
+    noted(note).or_else(|| noted(note).map(|it: hipMemcpy3DParms| it.kind))
+}
+
 impl From<Command> for Contents {
     fn from(command: Command) -> Self {
         Self { command, note: None }
@@ -84,9 +89,9 @@ pub fn copy(transfer: Transfer) -> Result<Contents> {
 }
 
 /// For the calls that take a count of bytes, which may not be 0.
-pub fn linear_copy(transfer: Transfer) -> Result<Contents> {
+pub fn linear_copy(transfer: Transfer, kind: hipMemcpyKind) -> Result<Contents> {
     ensure(transfer.extent.bytes() > 0, ErrorCode::InvalidValue)?;
-    copy(transfer)
+    Ok(copy(transfer)?.noting(kind))
 }
 
 /// For the calls that change such a copy, which ROCm holds to more rules than those that add one.
@@ -104,7 +109,7 @@ pub fn changed_linear_copy(transfer: Transfer, kind: hipMemcpyKind) -> Result<Co
     if kind == hipMemcpyKind::DeviceToDevice && (is_pageable(to) || is_pageable(from)) {
         return refuse("hipMemcpyDeviceToDevice is given pageable host memory");
     }
-    linear_copy(transfer)
+    linear_copy(transfer, kind)
 }
 
 pub fn copy_3d(parameters: hipMemcpy3DParms) -> Result<Contents> {

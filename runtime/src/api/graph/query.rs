@@ -284,8 +284,10 @@ entry_points!(
             hipLaunchAttributeID::Priority => hints.priority = In(value.cast()).get()?,
             _ => return Err(ErrorCode::InvalidValue.into()),
         }
-        let hipAccessPolicyWindow { hitProp, missProp, hitRatio, .. } = hints.window;
-        let is_valid = hitProp.is_known()
+        let hipAccessPolicyWindow { hitProp, missProp, hitRatio, num_bytes, .. } = hints.window;
+        // `accessPolicyMaxWindowSize` is 0.
+        let is_valid = num_bytes == 0
+            && hitProp.is_known()
             && missProp.0 < hipAccessProperty::Persisting.0
             && (0.0..=1.0).contains(&hitRatio);
         ensure(is_valid, ErrorCode::InvalidValue)?;

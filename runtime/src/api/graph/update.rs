@@ -1,6 +1,6 @@
 //! Changing a node, in a graph or in an executable, and updating a whole executable.
 
-use super::parameters::{self, Contents, changed_linear_copy};
+use super::parameters::{self, Contents, changed_linear_copy, noted_kind};
 use super::{executable, graph, with_node};
 use crate::api::prelude::*;
 use crate::api::{from_symbol, linear_transfer, to_symbol};
@@ -12,7 +12,10 @@ fn set(node: hipGraphNode_t, contents: Contents) -> Result<()> {
 
 fn update(handle: hipGraphExec_t, node: hipGraphNode_t, contents: Contents) -> Result<()> {
     ensure(!matches!(contents.command, Command::Free(_)), ErrorCode::NotSupported)?;
-    executable(handle)?.set_command(node.into(), |old| {
+    executable(handle)?.set_command(node.into(), |old, note| {
+        if let (Some(old), Some(new)) = (noted_kind(note), noted_kind(&contents.note)) {
+            ensure(old == new, ErrorCode::InvalidValue)?;
+        }
         if let (Some(Command::Fill(old)), Command::Fill(new)) = (old, &contents.command) {
             // ROCm and CUDA let only a fill of one row change its size.
             ensure(old.extent.height == 1 || old.extent == new.extent, ErrorCode::InvalidValue)?;

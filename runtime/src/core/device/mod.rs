@@ -11,7 +11,7 @@ mod streams;
 
 pub use failure::Outcome;
 
-use super::memory::{Heap, Pool, Usage, check};
+use super::memory::{GraphUsage, Heap, Pool, check};
 use super::program::FusedKernels;
 use super::settings::invalid;
 use super::{Error, Mark, Result, Runtime, Stream, StreamKind};
@@ -36,7 +36,7 @@ pub struct Device {
     pub target: Target,
     /// As `hipSetDeviceFlags` gave them.
     pub flags: AtomicU32,
-    pub graph_memory: Mutex<Usage>,
+    pub graph_memory: Mutex<GraphUsage>,
     /// How many host functions have yet to release their streams.
     pub(super) closed_gates: AtomicU32,
     /// Indexed by [`hal::MemoryKind`].

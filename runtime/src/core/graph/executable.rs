@@ -6,6 +6,7 @@ use super::{Graph, NodeId, Refusal, RefusalReason};
 use crate::abi::ErrorCode;
 use crate::core::{Command, Error, Mark, Result, Runtime, Stream, ensure};
 use parking_lot::Mutex;
+use std::any::Any;
 use std::collections::HashMap;
 use std::sync::Arc;
 
@@ -88,17 +89,17 @@ impl Executable {
         Ok(())
     }
 
-    /// `change` receives the node's command, or `None` for a child graph.
+    /// `change` receives the node's command, or `None` for a child graph, and its note.
     pub fn set_command(
         &self,
         node: NodeId,
-        change: impl FnOnce(Option<&Command>) -> Result<Command>,
+        change: impl FnOnce(Option<&Command>, &Option<Arc<dyn Any + Send + Sync>>) -> Result<Command>,
     ) -> Result<()> {
         let mut state = self.state.lock();
         let step = state.plan.step(node).ok_or(ErrorCode::InvalidValue)?;
         let old = if let Action::Run(command) = &step.action { Some(command) } else { None };
         let mut user_objects = Vec::new();
-        let new = Action::new(change(old)?, &mut user_objects)?;
+        let new = Action::new(change(old, &step.note)?, &mut user_objects)?;
         ensure(step.action.check_update(&new, self.runtime).is_ok(), ErrorCode::InvalidValue)?;
         step.action.update(new);
         user_objects.retain(|new| !state.user_objects.iter().any(|old| Arc::ptr_eq(old, new)));

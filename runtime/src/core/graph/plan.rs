@@ -28,6 +28,8 @@ pub struct Step {
     node: usize,
     pub action: Action,
     pub is_enabled: bool,
+    /// That of its node, at instantiation or at the last update of the whole graph.
+    pub note: Option<Arc<dyn Any + Send + Sync>>,
     /// Positions, in ascending order.
     dependencies: SmallVec<[usize; 2]>,
 }
@@ -149,7 +151,13 @@ impl Plan {
             dependencies.sort_unstable();
             positions[index] = Some(steps.len());
             let action = Action::new(node.command.clone(), user_objects)?;
-            steps.push(Step { node: index, action, is_enabled: true, dependencies });
+            steps.push(Step {
+                node: index,
+                action,
+                is_enabled: true,
+                note: node.note.clone(),
+                dependencies,
+            });
             for &dependent in &node.dependents {
                 unmet[dependent] -= 1;
                 ready.extend((unmet[dependent] == 0).then_some(Reverse(dependent)));
@@ -196,7 +204,10 @@ impl Plan {
 
     pub fn update(&mut self, new: Self) {
         self.chains = None;
-        self.steps.iter_mut().zip(new.steps).for_each(|(old, new)| old.action.update(new.action));
+        for (old, new) in self.steps.iter_mut().zip(new.steps) {
+            old.action.update(new.action);
+            old.note = new.note;
+        }
     }
 
     pub fn helpers(&self, stream: &Stream) -> Result<Vec<Arc<Stream>>> {

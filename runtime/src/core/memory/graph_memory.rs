@@ -22,6 +22,14 @@ impl Usage {
     }
 }
 
+/// Of all graphs on a device.
+#[derive(Clone, Copy, Default)]
+pub struct GraphUsage {
+    /// What a launch has allocated, and nothing has freed.
+    pub used: Usage,
+    pub reserved: Usage,
+}
+
 pub struct GraphMemory {
     pub device: &'static Device,
     pub address: Address,
@@ -39,7 +47,7 @@ impl GraphMemory {
             Arc::new(Self { device, address, bytes, lease: Some(lease), in_use: Mutex::new(None) });
         let kind = Kind::Graph(Arc::downgrade(&memory));
         device.runtime.allocations.insert(Allocation::new(device, kind, address, bytes));
-        device.graph_memory.lock().grow(bytes);
+        device.graph_memory.lock().reserved.grow(bytes);
         Ok(memory)
     }
 
@@ -48,13 +56,18 @@ impl GraphMemory {
     }
 
     pub fn begin_use(self: &Arc<Self>, stream: &Stream) {
-        *self.in_use.lock() = Some(self.clone());
+        let mut in_use = self.in_use.lock();
+        if in_use.replace(self.clone()).is_none() {
+            self.device.graph_memory.lock().used.grow(self.bytes);
+        }
+        drop(in_use);
         self.device.checker().inspect(|it| it.reopen(self.address, stream));
     }
 
     /// At this point of the stream, or at once if no queued work uses the memory.
     pub fn end_use(&self, stream: Option<&Stream>) -> Result<()> {
         let _held = self.in_use.lock().take().ok_or(ErrorCode::InvalidValue)?;
+        self.device.graph_memory.lock().used.current -= self.bytes;
         self.device.checker().inspect(|it| it.close(self.address, stream));
         Ok(())
     }
@@ -63,7 +76,7 @@ impl GraphMemory {
 impl Drop for GraphMemory {
     fn drop(&mut self) {
         self.device.runtime.allocations.remove(self.address, |_| true);
-        self.device.graph_memory.lock().current -= self.bytes;
+        self.device.graph_memory.lock().reserved.current -= self.bytes;
         self.device.retire(self.lease.take());
     }
 }

@@ -10,7 +10,7 @@ mod pool;
 
 pub use advice::{Advice, Topic};
 pub use allocation::{AddressMap, Allocation, Kind, Place, is_mapped};
-pub use graph_memory::{GraphMemory, Usage};
+pub use graph_memory::{GraphMemory, GraphUsage, Usage};
 pub(super) use heap::Heap;
 pub use heap::Lease;
 pub use pool::Pool;

@@ -223,7 +223,7 @@ impl Model {
             let tag = self.tag(
                 dependencies.iter().map(|&it| first + it as u64).chain(start.clone()).collect(),
             );
-            instance.executable.set_command(*node, |_| Ok(self.work(index, tag))).unwrap();
+            instance.executable.set_command(*node, |_, _| Ok(self.work(index, tag))).unwrap();
         }
         instance.executable.launch(&stream).unwrap();
         instance.last_launch = (first..self.predecessors.len() as u64).collect();

@@ -1,5 +1,5 @@
 //! Bounds what Intel's CPU runtime keeps of kernels: 1.1 MB for each that it has compiled, and
-//! 0.4 MB for each that it has loaded from a binary of a few kilobytes.
+//! half of that for each that it has loaded from a binary of a few kilobytes.
 //!
 //! So a kernel is loaded from its binary, and unloaded once enough others have had their first
 //! launch. If it is launched after that, it is loaded again and stays, so a program that cycles
