@@ -40,7 +40,7 @@ const NOWHERE: &str = "
     -mtgsplit -mno-tgsplit -mamdgpu-* -mno-amdgpu-* -mcode-object-* -mprintf-kind=* -mcpu=gfx*
     -march=gfx* --rosehip-default-architecture=*
     -foffload-lto* -fno-offload-lto -Xoffload-linker* -Xopenmp-target* -fopenmp-targets=*
-    -Xcuda-ptxas -Xcuda-fatbinary
+    -Xcuda-ptxas -Xcuda-fatbinary -foffload-via-llvm -fno-offload-via-llvm
     -fhip-emit-relocatable -fno-hip-emit-relocatable -fatomic-* -fno-atomic-*
     -munsafe-fp-atomics -mno-unsafe-fp-atomics --fmad=* -fmad=* --use_fast_math -use_fast_math";
 
@@ -74,7 +74,9 @@ const HOST: &str = "
     -fkeep-persistent-storage-variables -fkeep-static-consts -femit-all-decls -fforce-emit-vtables
     -fpcc-struct-return -freg-struct-return -mregparm=* -mrtd -mstackrealign -mstack-*
     -moutline* -mno-outline* -fno-use-init-array -fregister-global-dtors-with-atexit -fcommon
-    -fwritable-strings -femulated-tls -ftls-model=* -fsymbol-partition=* -fms-hotpatch";
+    -fwritable-strings -femulated-tls -ftls-model=* -fsymbol-partition=* -fms-hotpatch
+    -fdevirtualize-speculatively -fstrict-vtable-pointers -fexperimental-relative-c++-abi-vtables
+    -fprotect-parens";
 
 pub fn is_listed(name: &str, table: &str) -> bool {
     table.split_ascii_whitespace().any(|entry| match entry.strip_suffix('*') {

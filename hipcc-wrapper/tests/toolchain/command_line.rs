@@ -65,7 +65,7 @@ fn options_for_host_code_do_not_reach_the_device() {
         "hipcc openmp_loop.hip -fopenmp-simd -g -fdebug-types-section -frecord-gcc-switches -ftrapv \
          -fbasic-block-sections=all -fsplit-machine-functions \
          -funique-internal-linkage-names -fextend-variable-liveness \
-         -fkeep-static-consts -fdebug-compilation-dir . -mthread-model posix",
+         -fkeep-static-consts -fprotect-parens -fdebug-compilation-dir . -mthread-model posix",
     );
     assert_eq!(project.run("a.out"), "10");
 }

@@ -85,6 +85,7 @@ namespace ref = reference;
   F(tan, 4, 2, -9, 9, tan(x), tanl(x))                                                             \
   F(tanh, 2, 1, -4, 4, tanh(x), tanhl(x))                                                          \
   F(tgamma, 5, 10, -20, 35, tgamma(x), tgammal(x))                                                 \
+  F(tgamma_tiny, 5, 10, -185, -168, tgamma(x), tgammal(x)) \
   F(trunc, 0, 0, -9, 9, trunc(x), truncl(x))                                                       \
   F(y0, -2.2e-6, -5e-12, 0, 20, y0(x), y0l(x))                                                     \
   F(y1, -2.2e-6, -5e-12, 0, 20, y1(x), y1l(x))                                                     \

@@ -163,8 +163,24 @@ __ROSEHIP_UNARY(erfc, __rosehip::__complementary_erf(__x))
 __ROSEHIP_UNARY(tanh, __rosehip::__hyperbolic_tangent(__x))
 // PoCL's gives 0 for denormals.
 __ROSEHIP_UNARY(log1p, ::fabs(__x) < _Real(1e-30) ? __x : __rosehip::__cl_log1p(__x))
+
+namespace __rosehip {
+// PoCL's underflows too early below -170, so there it is taken 16 further on and divided back.
+__ROSEHIP_LONG double __gamma(double __x) {
+  int __steps = __x < -170 && __x > -186 ? 16 : 0;
+  double __product = 1, __error = 0;
+  for (int __step = 0; __step < __steps; ++__step) {
+    double __factor = __x + __step, __next = __product * __factor;
+    __error = ::fma(__error, __factor, ::fma(__product, __factor, -__next));
+    __product = __next;
+  }
+  // Adding 0 would turn -0 into +0.
+  return __cl_tgamma(__steps ? __x + __steps : __x) / (__product + __error);
+}
+} // namespace __rosehip
+
 // NVIDIA's float form is 7 units off.
-__ROSEHIP_UNARY(tgamma, __rosehip::__signed_if_zero(_Real(__rosehip::__cl_tgamma(double(__x))),
+__ROSEHIP_UNARY(tgamma, __rosehip::__signed_if_zero(_Real(__rosehip::__gamma(double(__x))),
                                                     ::floor(__x) != 2 * ::floor(__x / 2)))
 
 // A square written as a power is common, and a product is both faster and exact.
