@@ -85,6 +85,13 @@ __global__ void floats(Verdict *verdict) {
                : "+v"(sum)
                : "v"(hidden(Halves{1, 2})), "v"(0xc4004200));
   CHECK(sum == -4.5f);
+
+  unsigned long long wide;
+  unsigned carries;
+  asm volatile("v_mad_u64_u32 %0, %1, %2, %3, %4"
+               : "=v"(wide), "=s"(carries)
+               : "r"(0x80000001u), "v"(hidden(6u)), "v"(1ull << 40));
+  CHECK(wide == 0x10300000006);
 }
 
 TEST(floating_point_built_ins) { RUN_CHECKS(floats, 1, 1); }

@@ -1,4 +1,4 @@
-//! Inline assembly: the empty kind, and the one instruction that libraries use for gfx1030.
+//! Inline assembly: the empty kind, and the two instructions that libraries use for gfx1030.
 
 use super::body::{Body, Parts};
 use super::types;
@@ -38,6 +38,13 @@ impl<'m> Operands<'m> {
     }
 }
 
+fn only_first_result_is_used(call: llvm::Value<'_>) -> bool {
+    let takes_first = |user: &llvm::Value| {
+        user.opcode() == Some(llvm::Opcode::LLVMExtractValue) && user.indices() == [0]
+    };
+    call.users().iter().all(takes_first)
+}
+
 impl<'m> Body<'_, 'm> {
     pub fn assembly(
         &mut self,
@@ -64,6 +71,20 @@ impl<'m> Body<'_, 'm> {
                 [left, right, sum].map(|it| operands.named(it).filter(is_word))
         {
             return self.dot_of_halves(left, right, sum);
+        }
+        if let ["v_mad_u64_u32", "$0", "$1", left, right, sum] = words[..]
+            && let [Type::I64, carries] = types::parts(call.ty())?[..]
+            && only_first_result_is_used(call)
+            && !constraints.contains('*')
+            && let [Some(left), Some(right), Some(sum)] =
+                [left, right, sum].map(|it| operands.named(it))
+        {
+            let parts = [self.value(left)?, self.value(right)?, self.value(sum)?].concat();
+            if parts.iter().map(|it| self.b.type_of(*it)).eq([Type::I32, Type::I32, Type::I64]) {
+                let [left, right] = [parts[0], parts[1]].map(|it| self.b.resize(it, Type::I64));
+                let product = self.b.mul(left, right);
+                return Ok(vec![self.b.add(product, parts[2]), Value::zero(carries)]);
+            }
         }
         refuse(format!("inline assembly (`{line}`)"))
     }
