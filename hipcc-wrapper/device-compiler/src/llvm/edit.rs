@@ -128,6 +128,24 @@ impl<'m> Value<'m> {
         });
     }
 
+    /// Makes a shift use only these bits of its count, in each lane.
+    pub fn mask_count(self, mask: u64) {
+        let count = self.operand(1);
+        assert!(count.ty().lane().is_integer());
+        // SAFETY: the mask has the count's type, and a vector has that many lanes.
+        self.insert_before(|builder| unsafe {
+            let mut lanes =
+                vec![LLVMConstInt(count.ty().lane().raw, mask, 0); count.ty().lane_count()];
+            let mask = match count.ty().is_vector() {
+                true => LLVMConstVector(lanes.as_mut_ptr(), lanes.len() as u32),
+                false => lanes[0],
+            };
+            let masked = LLVMBuildAnd(builder, count.raw, mask, c"".as_ptr());
+            LLVMSetOperand(self.raw, 1, masked);
+            masked
+        });
+    }
+
     /// Makes a store of a pointer cast it to another address space first.
     pub fn cast_stored_pointer(self, address_space: u32) {
         assert!(self.is_store() && self.operand(0).ty().is_pointer());

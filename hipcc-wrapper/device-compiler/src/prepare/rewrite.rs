@@ -1,6 +1,6 @@
 //! Changes to clang's code that keep the optimiser to a GPU's rules.
 
-use crate::llvm::{Attribute, Block, Module, Position, Value};
+use crate::llvm::{Attribute, Block, Module, Opcode, Position, Value};
 use spirv_passes::ir::Intrinsic;
 use std::collections::HashSet;
 
@@ -22,8 +22,20 @@ pub fn rewrite(module: &Module<'_>) {
         }
         // A user's `sinf` or `malloc` is not the C library's, and no call to those may be invented.
         function.add_attribute(Position::Function, Attribute::Text("no-builtins", ""));
-        let instructions = function.blocks().flat_map(Block::instructions);
-        instructions.filter(|it| it.is_call()).for_each(Value::set_plain_convention);
+        let instructions = || function.blocks().flat_map(Block::instructions);
+        instructions().filter(|it| it.is_call()).for_each(Value::set_plain_convention);
+        instructions().for_each(wrap_shift_count);
+    }
+}
+
+/// AMD's GPUs shift by the count modulo the width. LLVM and the drivers would each do otherwise.
+fn wrap_shift_count(instruction: Value<'_>) {
+    use Opcode::{LLVMAShr, LLVMLShr, LLVMShl};
+    if matches!(instruction.opcode(), Some(LLVMShl | LLVMLShr | LLVMAShr)) {
+        let bits = instruction.ty().lane().integer_bits();
+        if bits.is_power_of_two() {
+            instruction.mask_count((bits - 1).into());
+        }
     }
 }
 
