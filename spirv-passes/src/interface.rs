@@ -3,7 +3,9 @@
 //! The runtime packs the host's arguments with [`crate::Kernel::argument_offsets`], grows that
 //! block with [`Interface::complete`], and hands the driver one argument for each [`Slot`].
 
+use crate::BlockShapes;
 use crate::check::Site;
+use crate::ir::Warp;
 use serde::{Deserialize, Serialize};
 
 /// The name of the one kernel in lowered code.
@@ -38,9 +40,13 @@ pub enum Hidden {
     /// Asked for only on drivers that give kernels no clock. The clock rate is then 1 GHz.
     HostClock,
     /// The address of [`Dispatch::scratch_bytes`] of device memory, aligned to 256, that no
-    /// launch running at the same time uses. Its first 64 bytes must be zero; the kernel leaves
-    /// them so.
+    /// launch running at the same time uses. Its first 64 bytes must be zero; a launch that
+    /// finishes leaves them so.
     Scratch,
+    /// The address of 32 bits that the host can read, or 0. Given one, a launch whose threads have
+    /// long been waiting may end early, so that the device can run what they wait for. It stores
+    /// there whether it did. The same launch with the same scratch memory then goes on from there.
+    Unfinished,
     /// The address of the memory checker's [table](crate::check).
     Ranges,
     /// The address of this kernel's [reports](crate::check::Report), which the host can read and
@@ -55,7 +61,7 @@ pub enum ShapeField {
     BlockSize(u8),
     GridSize(u8),
     DynamicSharedBytes,
-    /// How many blocks each worker keeps running together.
+    /// How many blocks each worker can keep running together.
     ResidentBlocks,
 }
 
@@ -70,7 +76,7 @@ pub enum Geometry {
     Looped,
     /// One work-item runs whole blocks, and keeps their state in scratch memory. `waits`
     /// says that a thread may wait for another through memory.
-    Serial { block_bytes: u64, thread_bytes: u64, waits: bool },
+    Serial { block_bytes: u64, warp: Warp, warp_bytes: u64, waits: bool },
 }
 
 /// A launch as HIP describes it.
@@ -122,7 +128,9 @@ pub struct Interface {
     pub constants: Vec<ConstantRange>,
     pub block_bytes: u32,
     pub geometry: Geometry,
-    /// The program's own `__shared__` variables.
+    /// A launch with another needs code that is lowered for [`crate::Request::any_block`].
+    pub blocks: BlockShapes,
+    /// The program's own `__shared__` variables, and what its warps take from the same room.
     pub static_shared_bytes: u32,
     pub shared_padding: SharedPadding,
     /// An upper bound for one work-item.
@@ -133,10 +141,22 @@ pub struct Interface {
 
 /// The scratch memory that the workers of a serial launch share.
 pub(crate) const SCRATCH_HEADER_BYTES: u64 = 256;
+/// What each worker keeps ahead of its blocks.
+pub(crate) const WORKER_HEADER_BYTES: u64 = 256;
 /// The alignment of shared memory and of each block's state in a serial launch.
 pub(crate) const SERIAL_ALIGNMENT: u64 = 256;
-/// The largest grid that is kept running together without a cooperative launch.
-const MAX_WAITING_BLOCKS: u64 = 256;
+/// So many consecutive blocks can always wait for each other, without a cooperative launch.
+const WAITING_BLOCKS: u64 = 256;
+/// Fewer workers run where all of them would need more scratch memory than this.
+const MAX_SCRATCH_BYTES: u64 = 1 << 30;
+/// What a compute unit is said to hold, of a kernel whose blocks take turns there.
+pub const SERIAL_UNIT_THREADS: u32 = 2048;
+pub const SERIAL_UNIT_BLOCKS: u32 = 32;
+
+/// How many such blocks a compute unit is said to hold.
+pub fn serial_blocks_per_unit(threads: u32) -> u32 {
+    (SERIAL_UNIT_THREADS / threads.next_multiple_of(32)).min(SERIAL_UNIT_BLOCKS)
+}
 
 impl Interface {
     pub fn needs(&self, hidden: Hidden) -> bool {
@@ -146,7 +166,7 @@ impl Interface {
     /// `compute_units` is how many groups the device runs at once.
     #[inline]
     pub fn dispatch(&self, shape: &Shape, compute_units: u32) -> Dispatch {
-        let threads = shape.block.iter().product();
+        let threads: u32 = shape.block.iter().product();
         let mut dispatch = Dispatch {
             groups: shape.grid.map(u64::from),
             group_size: shape.block,
@@ -159,20 +179,26 @@ impl Interface {
             Geometry::Direct => {}
             Geometry::Flattened => dispatch.group_size = [threads, 1, 1],
             Geometry::Looped => dispatch.group_size = [1; 3],
-            Geometry::Serial { block_bytes, thread_bytes, .. } => {
-                let together = self.resident_blocks(shape);
-                let workers = (shape.blocks() / together).min(compute_units.into());
-                let padded_threads = u64::from(threads).next_multiple_of(32);
+            Geometry::Serial { block_bytes, warp, warp_bytes, .. } => {
+                let together = self.resident_blocks(shape, compute_units);
                 let state = block_bytes
-                    + thread_bytes * padded_threads
+                    + warp_bytes * u64::from(threads.div_ceil(warp.lanes()))
                     + u64::from(self.padded_dynamic_bytes(shape));
-                let resident = workers * together;
+                let worker_bytes = state
+                    .next_multiple_of(SERIAL_ALIGNMENT)
+                    .saturating_mul(together)
+                    .saturating_add(WORKER_HEADER_BYTES);
+                let affordable =
+                    if together == 1 { u64::MAX } else { MAX_SCRATCH_BYTES / worker_bytes };
+                let workers = shape
+                    .blocks()
+                    .div_ceil(together)
+                    .min(compute_units.into())
+                    .min(affordable.max(1));
                 dispatch.groups = [workers, 1, 1];
                 dispatch.group_size = [1; 3];
-                dispatch.scratch_bytes = state
-                    .next_multiple_of(SERIAL_ALIGNMENT)
-                    .saturating_mul(resident)
-                    .saturating_add(SCRATCH_HEADER_BYTES);
+                dispatch.scratch_bytes =
+                    worker_bytes.saturating_mul(workers).saturating_add(SCRATCH_HEADER_BYTES);
             }
         }
         dispatch
@@ -183,10 +209,16 @@ impl Interface {
     }
 
     /// Programs that size their grid by occupancy wait across blocks without a cooperative launch.
-    fn resident_blocks(&self, shape: &Shape) -> u64 {
-        let waits = matches!(self.geometry, Geometry::Serial { waits: true, .. });
-        let together = shape.cooperative || waits && shape.blocks() <= MAX_WAITING_BLOCKS;
-        if together { shape.blocks().max(1) } else { 1 }
+    fn resident_blocks(&self, shape: &Shape, compute_units: u32) -> u64 {
+        let reported = u64::from(compute_units)
+            * u64::from(serial_blocks_per_unit(shape.block.iter().product()));
+        match self.geometry {
+            Geometry::Serial { waits: true, .. } if shape.cooperative => shape.blocks(),
+            Geometry::Serial { waits: true, .. } => {
+                shape.blocks().min(reported.max(WAITING_BLOCKS))
+            }
+            _ => 1,
+        }
     }
 
     /// Writes the hidden values into `block`, which has [`Self::block_bytes`] and starts with the
@@ -194,7 +226,7 @@ impl Interface {
     pub fn complete<E>(
         &self,
         block: &mut [u8],
-        shape: &Shape,
+        (shape, compute_units): (&Shape, u32),
         mut address_of: impl FnMut(Hidden) -> Result<u64, E>,
     ) -> Result<(), E> {
         for &(hidden, offset) in &self.hidden {
@@ -204,7 +236,9 @@ impl Interface {
                 Hidden::Shape(ShapeField::DynamicSharedBytes) => {
                     self.padded_dynamic_bytes(shape).into()
                 }
-                Hidden::Shape(ShapeField::ResidentBlocks) => self.resident_blocks(shape),
+                Hidden::Shape(ShapeField::ResidentBlocks) => {
+                    self.resident_blocks(shape, compute_units)
+                }
                 address => address_of(address)?,
             };
             block[offset as usize..][..8].copy_from_slice(&value.to_le_bytes());

@@ -5,6 +5,7 @@
 
 mod analysis;
 mod architecture;
+mod block_shapes;
 pub mod check;
 mod code_object;
 mod emit;
@@ -18,12 +19,13 @@ mod read;
 mod target;
 
 pub use architecture::Architecture;
+pub use block_shapes::BlockShapes;
 pub use code_object::{
     Access, CodeObject, FormatError, Kernel, Record, Relocation, Variable, VariableBlock,
 };
 pub use interface::{
-    ConstantRange, Dispatch, ENTRY_POINT, Geometry, Hidden, Interface, Shape, ShapeField,
-    SharedPadding, Slot,
+    ConstantRange, Dispatch, ENTRY_POINT, Geometry, Hidden, Interface, SERIAL_UNIT_BLOCKS,
+    SERIAL_UNIT_THREADS, Shape, ShapeField, SharedPadding, Slot, serial_blocks_per_unit,
 };
 pub use math::{MathConfig, UnknownMathSetting};
 pub use pipeline::{Code, DEFAULT_STACK_BYTES, LowerError, Lowered, Observer, Request, lower};

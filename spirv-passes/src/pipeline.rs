@@ -2,9 +2,11 @@
 
 use crate::analysis::spaces::{Space, Spaces};
 use crate::analysis::tier::{self, Tier};
-use crate::ir::{Global, Layout, Module, Op, Type, Value};
+use crate::ir::{Global, Layout, Module, Op, Type, Value, Warp};
+use crate::passes::reconvergence::Crowd;
 use crate::{
-    CodeObject, Driver, Geometry, Interface, Kernel, MathConfig, Route, Target, emit, passes,
+    BlockShapes, CodeObject, Driver, Geometry, Interface, Kernel, MathConfig, Route, Target, emit,
+    passes,
 };
 use std::collections::BTreeSet;
 
@@ -53,6 +55,8 @@ pub struct Request<'a> {
     pub constants_by_value: bool,
     /// Dynamic shared memory becomes a static array that takes all that the device has left.
     pub fills_shared: bool,
+    /// The code must be right for blocks of every shape.
+    pub any_block: bool,
 }
 
 /// Receives each pass's name and the module after it.
@@ -93,15 +97,19 @@ fn run_passes(
     }
     pass!(simplify);
     pass!(array_alignment);
-    let static_shared_bytes = static_shared_bytes(module);
+    let mut static_shared_bytes = shared_bytes(module);
     pass!(bool_params);
     pass!(argument_copies, target);
-    pass!(restrict);
     pass!(recursion, request.stack_bytes);
-    pass!(inline, target)?;
+    pass!(inline, target, !object.is_fused)?;
     pass!(address_queries);
     pass!(traps, target);
     pass!(memory_blocks);
+    let blocks = match object.is_fused {
+        true => BlockShapes::ANY,
+        false => pass!(lock_step, request.any_block, target.is_cpu()),
+    };
+    pass!(restrict);
     let kernel = &mut kernel.clone();
     let constants = match request.constants_by_value && !object.is_checked() {
         true => pass!(constant_arguments, object, kernel, target),
@@ -112,17 +120,32 @@ fn run_passes(
         pass!(device_variables, object)?;
     }
     let program_globals = module.globals.len();
+    pass!(waiting_loops, target.is_nvidia());
     if !target.is_nvidia() {
-        pass!(implicit_lock_step);
-    }
-    if target.is_cpu() {
         pass!(wrapped_indices);
     }
-    pass!(early_returns, target);
-    let tier = tier::choose(module, target);
+    let mut tier = tier::choose(module, target);
+    // Predicates may bring the whole block to each barrier, which spares it the state machine.
+    for (for_returns, for_warps) in [(true, false), (false, true), (true, true)] {
+        if tier == Tier::Serial && !tier::waits(module.kernel()) {
+            let original = module.clone();
+            for_returns.then(|| pass!(early_returns));
+            for_warps.then(|| pass!(reconvergence, Crowd::Block));
+            tier = tier::choose(module, target);
+            if tier == Tier::Serial {
+                *module = original;
+            }
+        }
+    }
     match tier {
+        Tier::Ptx if module.warp == Warp::Wide => {
+            pass!(reconvergence, Crowd::Paired);
+            pass!(warp_pairs, kernel.max_threads);
+            static_shared_bytes = shared_bytes(module);
+            pass!(warp_ptx);
+        }
         Tier::Ptx => {
-            pass!(warp_reconvergence, target);
+            pass!(reconvergence, Crowd::Native);
             pass!(warp_ptx);
         }
         Tier::Subgroups => {
@@ -168,8 +191,11 @@ fn run_passes(
         pass!(kernel_args, kernel, target)?;
     if target.is_nvidia() {
         pass!(generic_access);
-    } else if target.driver == Driver::IntelCpu && tier == Tier::Exchange {
-        pass!(unit_strides);
+    } else if target.driver == Driver::IntelCpu {
+        pass!(opaque_indices);
+        if tier == Tier::Exchange {
+            pass!(unit_strides);
+        }
     } else if matches!(target.driver, Driver::Pocl { major_version: ..7 }) {
         pass!(opaque_shared);
     }
@@ -181,6 +207,7 @@ fn run_passes(
             constants,
             block_bytes,
             geometry,
+            blocks,
             static_shared_bytes,
             shared_padding,
             private_bytes,
@@ -190,7 +217,7 @@ fn run_passes(
     ))
 }
 
-fn static_shared_bytes(module: &Module) -> u32 {
+fn shared_bytes(module: &Module) -> u32 {
     let used: BTreeSet<_> =
         module.functions.iter().flat_map(|it| it.operands()).filter_map(Value::global).collect();
     let mut total = Layout::EMPTY;

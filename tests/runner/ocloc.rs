@@ -91,6 +91,7 @@ fn check(job: &Job, version: &str) -> Result<Verdict> {
         math: record.math,
         stack_bytes: spirv_passes::DEFAULT_STACK_BYTES,
         fills_shared: false,
+        any_block: false,
         constants_by_value: false,
         max_threads: record.max_threads,
     };

@@ -27,10 +27,9 @@ pub fn properties(device: &Device) -> hipDeviceProp_t {
     };
     let (unit_threads, unit_blocks) = match identity.is_gpu {
         true => (clamped(unit.threads), clamped(unit.groups)),
-        false => (
-            clamped(crate::core::program::SERIAL_UNIT_THREADS),
-            clamped(crate::core::program::SERIAL_UNIT_BLOCKS),
-        ),
+        false => {
+            (clamped(spirv_passes::SERIAL_UNIT_THREADS), clamped(spirv_passes::SERIAL_UNIT_BLOCKS))
+        }
     };
     let shared_bytes = device.max_shared_bytes() as usize;
     let unit_shared_bytes = if unit.groups > 1 { unit.local_bytes as usize } else { shared_bytes };

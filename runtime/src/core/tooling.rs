@@ -134,6 +134,7 @@ pub fn lower(
         max_threads: record.max_threads,
         constants_by_value: matches!(target.driver, Driver::Nvidia { .. }),
         fills_shared: false,
+        any_block: false,
     };
     Ok(spirv_passes::lower(request, &mut |_, _| ())?)
 }

@@ -11,6 +11,11 @@ pub(crate) fn callees(function: &Function) -> impl Iterator<Item = FunctionId> {
     })
 }
 
+/// Whether it belongs to the device library, as `printf` and `malloc` do.
+pub(crate) fn is_library(function: &Function) -> bool {
+    ["__rosehip", "_ZN9__rosehip"].iter().any(|it| function.name.starts_with(it))
+}
+
 /// Groups of functions that call each other, callees before their callers.
 pub(crate) fn components(module: &Module) -> Vec<Vec<FunctionId>> {
     let mut graph = DiGraphMap::<FunctionId, ()>::new();

@@ -1,11 +1,15 @@
 //! Read-only facts about a module.
 
+pub(crate) mod accesses;
 pub(crate) mod calls;
 pub(crate) mod flow;
+pub(crate) mod lanes;
 pub(crate) mod liveness;
 pub(crate) mod loops;
 pub(crate) mod read_only;
-pub(crate) mod shared_access;
+pub(crate) mod releases;
+pub(crate) mod retries;
+pub(crate) mod roots;
 pub(crate) mod spaces;
 pub(crate) mod tier;
 pub(crate) mod uniformity;

@@ -30,7 +30,7 @@ impl Memories {
     }
 
     /// Says whether the set grew.
-    fn absorb(&mut self, other: Self) -> bool {
+    pub fn absorb(&mut self, other: Self) -> bool {
         let grown = self.0 | other.0;
         std::mem::replace(&mut self.0, grown) != grown
     }

@@ -5,8 +5,7 @@ use super::liveness::live_into;
 use super::loops::Loops;
 use super::spaces::{Memories, Spaces};
 use super::uniformity::Divergence;
-use super::waits::Waits;
-use crate::ir::{BlockId, Function, FunctionId, Instruction, Intrinsic, Module, Op, ValueId};
+use crate::ir::{BlockId, Function, FunctionId, Instruction, Intrinsic, Module, Op, ValueId, Warp};
 use crate::{Driver, Target};
 use std::collections::BTreeSet;
 
@@ -24,33 +23,31 @@ pub(crate) enum Tier {
     Serial,
 }
 
-/// Each exchange is two barriers, and CPU drivers take long to build many.
-const MAX_EXCHANGES: usize = 24;
+/// A CPU driver's time to build a kernel grows with the square of its barriers.
+const MAX_DRIVER_BARRIERS: usize = 64;
 const MAX_LOOP_COLLECTIVES: usize = 64;
 /// In instructions.
 const MAX_LOOP_COPIES: usize = 10_000;
 const MAX_LOOP_THREAD_BYTES: u64 = 32 << 10;
 
-/// Everything collective must have been inlined into the kernel.
+/// Everything collective must have been inlined into the kernel, and its waiting loops marked.
 pub(crate) fn choose(module: &Module, target: &Target) -> Tier {
     if target.is_nvidia() {
         return Tier::Ptx;
     }
     let (kernel, spaces) = (module.kernel(), Spaces::infer(module));
-    let waits = Waits::new(module, &spaces);
     let divergence = Divergence::of_all_threads(module, &spaces);
     let diverge = |blocks: &[BlockId]| blocks.iter().any(|it| divergence.is_divergent(*it));
     let (barriers, warp_operations) =
         (sites(kernel, Intrinsic::is_barrier), sites(kernel, Intrinsic::is_warp_operation));
-    let lock_step = waits.has_lock_step(FunctionId(0));
 
-    if diverge(&barriers) || !waits.waiting_loops(FunctionId(0)).is_empty() {
+    if diverge(&barriers) || waits(kernel) {
         Tier::Serial
-    } else if target.driver == Driver::IntelGpu {
-        if lock_step || !warp_operations.is_empty() { Tier::Subgroups } else { Tier::Exchange }
-    } else if lock_step || diverge(&warp_operations) {
+    } else if target.driver == Driver::IntelGpu && module.warp == Warp::Narrow {
+        if warp_operations.is_empty() { Tier::Exchange } else { Tier::Subgroups }
+    } else if diverge(&warp_operations) {
         Tier::Serial
-    } else if warp_operations.len() <= MAX_EXCHANGES
+    } else if (!target.is_cpu() || driver_barriers(kernel) <= MAX_DRIVER_BARRIERS)
         && keeps_barriers(target.driver, kernel, &spaces, &[barriers, warp_operations].concat())
     {
         Tier::Exchange
@@ -62,6 +59,20 @@ pub(crate) fn choose(module: &Module, target: &Target) -> Tier {
     } else {
         Tier::Serial
     }
+}
+
+/// How many there are once warp operations are exchanges.
+fn driver_barriers(kernel: &Function) -> usize {
+    let barriers = |it: Intrinsic| match it {
+        Intrinsic::Barrier | Intrinsic::WarpBarrier => 1,
+        Intrinsic::BarrierCount => 3,
+        _ => 2 * usize::from(it.is_warp_operation()),
+    };
+    kernel.instructions().filter_map(Instruction::intrinsic).map(barriers).sum()
+}
+
+pub(crate) fn waits(kernel: &Function) -> bool {
+    kernel.instructions().any(|it| matches!(it.op, Op::Spin(_)))
 }
 
 /// Loops keep every thread's state on the stack, and repeat the code that follows several barriers.
@@ -89,10 +100,8 @@ fn fits_loops(kernel: &Function) -> bool {
 /// reaches each of those, whatever memory holds.
 pub(crate) fn stays_together(module: &Module) -> bool {
     let spaces = Spaces::infer(module);
-    let (waits, divergence) =
-        (Waits::new(module, &spaces), Divergence::even_in_races(module, &spaces));
-    waits.waiting_loops(FunctionId(0)).is_empty()
-        && !waits.has_lock_step(FunctionId(0))
+    let divergence = Divergence::even_in_races(module, &spaces);
+    !waits(module.kernel())
         && !sites(module.kernel(), Intrinsic::is_collective)
             .iter()
             .any(|it| divergence.is_divergent(*it))

@@ -7,22 +7,31 @@ use crate::ir::{BlockId, Function, FunctionId, Instruction, Intrinsic, Module, O
 pub(crate) struct Divergence {
     blocks: Vec<bool>,
     values: Vec<bool>,
+    /// For each block, whether threads may leave it by different ways.
+    partings: Vec<bool>,
     meetings: Dominators,
 }
 
 impl Divergence {
     /// Among all the threads that started.
     pub fn of_all_threads(module: &Module, spaces: &Spaces) -> Self {
-        Self::find(module.kernel(), &Graph::of(module.kernel()), |it| differs_by_itself(it, spaces))
+        Self::find(
+            module.kernel(),
+            &Graph::of(module.kernel()),
+            |it| differs_by_itself(it, spaces),
+            is_count,
+        )
     }
 
     /// The same, but threads may read different values from one address, as from a flag that
     /// another block sets.
     pub fn even_in_races(module: &Module, spaces: &Spaces) -> Self {
-        Self::find(module.kernel(), &Graph::of(module.kernel()), |it| {
-            differs_by_itself(it, spaces)
-                || matches!(it.op, Op::Load { .. }) && !reads_argument(it, spaces)
-        })
+        Self::find(
+            module.kernel(),
+            &Graph::of(module.kernel()),
+            |it| differs_in_races(it, spaces),
+            is_count,
+        )
     }
 
     /// Among the threads that may still reach a collective operation. The others only finish.
@@ -31,9 +40,28 @@ impl Divergence {
         let remains = reaches_collective(kernel);
         let mut successors = Graph::of(kernel).successors;
         successors.iter_mut().for_each(|targets| targets.retain(|it| remains[it.index()]));
-        Self::find(kernel, &Graph::new(successors, BlockId::ENTRY), |it| {
-            differs_by_itself(it, spaces)
-        })
+        Self::find(
+            kernel,
+            &Graph::new(successors, BlockId::ENTRY),
+            |it| differs_by_itself(it, spaces),
+            is_count,
+        )
+    }
+
+    /// Among the lanes of one warp that follow this graph. Any further edge from the end of a
+    /// waiting loop counts as a way to part.
+    pub fn of_warps(module: &Module, spaces: &Spaces, graph: &Graph, in_races: bool) -> Self {
+        let differs = if in_races { differs_in_races } else { differs_by_itself };
+        let is_vote = |it: &Instruction| {
+            let is_whole =
+                || [module.warp.no_mask(), module.warp.all_lanes()].contains(&it.operands[0]);
+            is_count(it) || it.intrinsic() == Some(Intrinsic::Ballot) && is_whole()
+        };
+        Self::find(module.kernel(), graph, |it| differs(it, spaces), is_vote)
+    }
+
+    pub fn parts_at(&self, block: BlockId) -> bool {
+        self.partings[block.index()]
     }
 
     pub fn is_divergent(&self, block: BlockId) -> bool {
@@ -51,11 +79,17 @@ impl Divergence {
 
     /// Everything between a branch that threads take differently and the block where its paths
     /// must meet is divergent, and so is every value made there or chosen at the meeting.
-    fn find(kernel: &Function, graph: &Graph, differs: impl Fn(&Instruction) -> bool) -> Self {
+    fn find(
+        kernel: &Function,
+        graph: &Graph,
+        differs: impl Fn(&Instruction) -> bool,
+        agrees: impl Fn(&Instruction) -> bool,
+    ) -> Self {
         let meetings = Dominators::new(&graph.reversed());
         let mut found = Self {
             blocks: vec![false; kernel.blocks.len()],
             values: vec![false; kernel.value_types.len()],
+            partings: vec![false; kernel.blocks.len()],
             meetings,
         };
         let mut is_meeting = vec![false; kernel.blocks.len()];
@@ -65,16 +99,19 @@ impl Divergence {
                 for instruction in &kernel[block].instructions {
                     let varies = found.is_divergent(block)
                         || instruction.is_phi() && is_meeting[block.index()]
-                        || differs(instruction)
-                        || instruction.intrinsic() != Some(Intrinsic::BarrierCount)
-                            && instruction.operands.iter().any(|it| found.varies(*it));
+                        || !agrees(instruction)
+                            && (differs(instruction)
+                                || instruction.operands.iter().any(|it| found.varies(*it)));
                     if let Some(result) = instruction.result.filter(|_| varies) {
                         changed |= !std::mem::replace(&mut found.values[result.0 as usize], true);
                     }
                 }
                 let mut pending = graph.successors[block.index()].clone();
+                let parts = kernel[block].terminator.operand().is_some_and(|it| found.varies(it))
+                    || kernel[block].instructions.iter().any(|it| matches!(it.op, Op::Spin(_)));
                 if pending.len() < 2
-                    || !kernel[block].terminator.operand().is_some_and(|it| found.varies(it))
+                    || !parts
+                    || std::mem::replace(&mut found.partings[block.index()], true)
                 {
                     continue;
                 }
@@ -93,6 +130,15 @@ impl Divergence {
         }
         found
     }
+}
+
+fn is_count(instruction: &Instruction) -> bool {
+    instruction.intrinsic() == Some(Intrinsic::BarrierCount)
+}
+
+fn differs_in_races(instruction: &Instruction, spaces: &Spaces) -> bool {
+    differs_by_itself(instruction, spaces)
+        || matches!(instruction.op, Op::Load { .. }) && !reads_argument(instruction, spaces)
 }
 
 /// Whether it loads from a by-value argument, which nothing writes.
@@ -130,12 +176,15 @@ pub(super) fn differs_by_itself(instruction: &Instruction, spaces: &Spaces) -> b
 
 /// For each block, whether a barrier or warp operation is in it or can follow it.
 pub(crate) fn reaches_collective(kernel: &Function) -> Vec<bool> {
-    let graph = Graph::of(kernel);
-    let mut reaches = vec![false; kernel.blocks.len()];
-    let mut pending: Vec<_> = kernel
-        .block_ids()
-        .filter(|it| kernel[*it].instructions.iter().any(Instruction::is_collective))
-        .collect();
+    reaching(&Graph::of(kernel), |it| {
+        kernel[it].instructions.iter().any(Instruction::is_collective)
+    })
+}
+
+/// For each block, whether it or one that can follow it passes `test`.
+pub(crate) fn reaching(graph: &Graph, test: impl Fn(BlockId) -> bool) -> Vec<bool> {
+    let mut reaches = vec![false; graph.successors.len()];
+    let mut pending: Vec<_> = graph.order.iter().copied().filter(|it| test(*it)).collect();
     while let Some(block) = pending.pop() {
         if !std::mem::replace(&mut reaches[block.index()], true) {
             pending.extend(&graph.predecessors[block.index()]);

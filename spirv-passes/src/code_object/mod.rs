@@ -55,6 +55,8 @@ pub struct CodeObject {
     index: OnceLock<Result<Index, String>>,
     hash: u64,
     is_checked: bool,
+    /// Its kernel was made of others, which were given their lock step before.
+    pub(crate) is_fused: bool,
 }
 
 impl CodeObject {
@@ -120,6 +122,7 @@ impl CodeObject {
             index: OnceLock::new(),
             hash,
             is_checked: false,
+            is_fused: false,
         })
     }
 

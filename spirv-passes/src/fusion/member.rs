@@ -1,8 +1,8 @@
 //! Turns a kernel into a function that any block can run in place of one of the kernel's own.
 
 use crate::analysis::{calls, tier};
-use crate::ir::{Ambient, Global, Intrinsic, Layout, Module, Type};
-use crate::{CodeObject, Driver, Hidden, MathConfig, Target, passes};
+use crate::ir::{Ambient, Global, Instruction, Intrinsic, Layout, Module, Type, Warp};
+use crate::{BlockShapes, CodeObject, Driver, Hidden, MathConfig, Target, passes};
 
 /// A larger kernel would make the build long, and is seldom quick enough to gain.
 const MAX_INSTRUCTIONS: usize = 4000;
@@ -26,6 +26,8 @@ pub struct Member {
     pub math: MathConfig,
     /// It has barriers or warp operations, so the block that runs it can have no spare thread.
     pub needs_whole_block: bool,
+    /// It cannot stand in for a launch with another.
+    pub blocks: BlockShapes,
     pub uses_variables: bool,
     /// Its dynamic shared memory follows these.
     pub static_shared_bytes: u32,
@@ -39,7 +41,7 @@ impl Member {
     pub fn new(object: &CodeObject, kernel: usize, target: &Target) -> Result<Self, String> {
         let record = &object.record().kernels[kernel];
         let mut module = object.slice(&record.name)?;
-        isolate(&mut module, object, target)?;
+        let blocks = isolate(&mut module, object, target)?;
         let needs_whole_block = module.instructions().any(|it| it.is_collective());
 
         let (offsets, arguments) = record.argument_offsets();
@@ -62,6 +64,7 @@ impl Member {
         Ok(Self {
             math: record.math,
             needs_whole_block,
+            blocks,
             uses_variables: sources.iter().any(|it| matches!(it, Source::Variables)),
             static_shared_bytes: shared,
             argument_bytes: arguments.size as usize,
@@ -77,7 +80,11 @@ fn require(holds: bool, otherwise: &str) -> Result<(), String> {
 
 /// A thread that ends a launch of a chain lives on, so nothing may rest on its having exited: a
 /// trap must be a plain return, and all threads must come to every barrier and warp operation.
-fn isolate(module: &mut Module, object: &CodeObject, target: &Target) -> Result<(), String> {
+fn isolate(
+    module: &mut Module,
+    object: &CodeObject,
+    target: &Target,
+) -> Result<BlockShapes, String> {
     let is_small = |module: &Module| module.instructions().count() <= MAX_INSTRUCTIONS;
     let recurses = |group: &Vec<_>| calls::callees(&module[group[0]]).any(|it| group.contains(&it));
     require(!calls::components(module).iter().any(recurses), "it is recursive")?;
@@ -95,18 +102,22 @@ fn isolate(module: &mut Module, object: &CodeObject, target: &Target) -> Result<
     pass!(array_alignment);
     pass!(bool_params);
     pass!(argument_copies, target);
-    pass!(inline, portable).map_err(|error| error.to_string())?;
+    pass!(inline, portable, true).map_err(|error| error.to_string())?;
     require(is_small(module), "it is large")?;
     pass!(traps, portable);
     pass!(memory_blocks);
+    let blocks = pass!(lock_step, false, target.is_cpu());
+    let has_lanes =
+        module.uses(Intrinsic::Lane) || module.instructions().any(Instruction::is_warp_operation);
+    require(module.warp == Warp::Narrow || !has_lanes, "its warps have 64 lanes")?;
     pass!(device_variables, object).map_err(|error| error.to_string())?;
-    if !target.is_nvidia() {
-        pass!(implicit_lock_step);
+    pass!(waiting_loops, false);
+    if !tier::stays_together(module) && !tier::waits(module.kernel()) {
+        pass!(early_returns);
     }
-    pass!(early_returns, portable);
     require(tier::stays_together(module), "its threads wait, or part before they meet")?;
     for instruction in module.kernel_mut().instructions_mut() {
-        if instruction.intrinsic().is_some_and(Intrinsic::is_warp_operation) {
+        if instruction.is_warp_operation() {
             let mask = &mut instruction.operands[0];
             let is_whole = matches!(mask.bits(), Some(0 | 0xffff_ffff));
             require(is_whole, "a warp operation leaves out some lanes")?;
@@ -114,7 +125,7 @@ fn isolate(module: &mut Module, object: &CodeObject, target: &Target) -> Result<
         }
     }
     pass!(ambient);
-    Ok(())
+    Ok(blocks)
 }
 
 /// Adds a source for each, and returns the size of the static shared memory.

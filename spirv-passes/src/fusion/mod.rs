@@ -39,7 +39,9 @@ pub fn fuse(members: &[&Member], crew: Crew, max_threads: u32) -> Result<CodeObj
     };
     crate::passes::simplify::run(&mut module);
     let record = Record { kernels: vec![kernel], ..Record::default() };
-    CodeObject::parse(&CodeObject::write(&module, &record, &[])?)
+    let mut object = CodeObject::parse(&CodeObject::write(&module, &record, &[])?)?;
+    object.is_fused = true;
+    Ok(object)
 }
 
 /// Copies the functions of a module that names no global, and returns the first.

@@ -2,8 +2,7 @@
 
 use super::{
     Ambient, AtomicOp, BlockId, Conversion, FloatOp, Function, Instruction, IntOp, IntTest,
-    Intrinsic, Layout, Location, MathOp, Op, Ordering, Scope, Shuffle, Terminator, Type, Value,
-    Warp,
+    Intrinsic, Layout, Location, MathOp, Op, Ordering, Scope, Terminator, Type, Value, Warp,
 };
 use crate::{Hidden, ShapeField};
 
@@ -199,60 +198,6 @@ impl<'a> Builder<'a> {
         result: Option<Type>,
     ) -> Option<Value> {
         self.emit(Op::Assembly { text: text.into(), pure: false }, operands, result)
-    }
-
-    /// The lane that a shuffle reads, by CUDA's rules: one past its segment keeps its own value.
-    pub(crate) fn shuffle_source(
-        &mut self,
-        kind: Shuffle,
-        lane: Value,
-        operand: Value,
-        width: Value,
-    ) -> Value {
-        let width = self.math(MathOp::u_min, &[width, 32u32.into()]);
-        let within = self.sub(width, 1u32);
-        let (operand, last) = (self.and(operand, 31u32), self.or(lane, within));
-        let first = self.xor(last, within);
-        let source = match kind {
-            Shuffle::Index => {
-                let place = self.and(operand, within);
-                return self.or(first, place);
-            }
-            Shuffle::Up => self.sub(lane, operand),
-            Shuffle::Down => self.add(lane, operand),
-            Shuffle::Xor => self.xor(lane, operand),
-        };
-        let is_inside = if kind == Shuffle::Up {
-            self.compare(IntTest::SLe, first, source)
-        } else {
-            self.ule(source, last)
-        };
-        let source = self.select(is_inside, source, lane);
-        self.and(source, 31u32)
-    }
-
-    /// Turns the mask 0, which stands for whichever lanes are here, into every lane.
-    pub(crate) fn mask_or_all(&mut self, mask: Value) -> Value {
-        let is_implicit = self.eq(mask, 0u32);
-        self.select(is_implicit, u32::MAX, mask)
-    }
-
-    /// The thread's index in its block, and the number of threads there.
-    pub(crate) fn flat_thread(&mut self) -> (Value, Value) {
-        let [x, y, z] = [0u32, 1, 2].map(|axis| self.query(Intrinsic::ThreadIndex, &[axis.into()]));
-        let [width, height, depth] =
-            [0u32, 1, 2].map(|axis| self.query(Intrinsic::BlockSize, &[axis.into()]));
-        let planes = self.mul(z, height);
-        let row = self.add(planes, y);
-        let rows = self.mul(row, width);
-        let plane = self.mul(width, height);
-        (self.add(rows, x), self.mul(plane, depth))
-    }
-
-    /// The coordinates of a flat index, in a box of these sizes.
-    pub(crate) fn unflatten(&mut self, index: Value, [width, height, _]: [Value; 3]) -> [Value; 3] {
-        let row = self.udiv(index, width);
-        [self.urem(index, width), self.urem(row, height), self.udiv(row, height)]
     }
 
     /// The address of element `index`, in an array of elements of `bytes`.

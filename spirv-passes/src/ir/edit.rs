@@ -27,6 +27,20 @@ impl Block {
         self.instructions.iter().take_while(|it| it.is_phi())
     }
 
+    pub(crate) fn operands(&self) -> impl Iterator<Item = Value> {
+        let operands = self.instructions.iter().flat_map(|it| it.operands.iter().copied());
+        operands.chain(self.terminator.operand())
+    }
+
+    /// Each operand, with the block that needs it: `own`, or for a phi the one that it comes from.
+    pub(crate) fn uses(&self, own: BlockId) -> impl Iterator<Item = (Value, BlockId)> {
+        let uses = self.instructions.iter().flat_map(move |it| {
+            let sources = if let Op::Phi(sources) = &it.op { &sources[..] } else { &[] };
+            it.operands.iter().copied().zip(sources.iter().copied().chain(std::iter::repeat(own)))
+        });
+        uses.chain(self.terminator.operand().map(|it| (it, own)))
+    }
+
     pub(crate) fn operands_mut(&mut self) -> impl Iterator<Item = &mut Value> {
         let operands = self.instructions.iter_mut().flat_map(|it| &mut it.operands);
         operands.chain(self.terminator.operand_mut())
@@ -161,6 +175,52 @@ impl Function {
         self[from].terminator.retarget(|target| if target == to { middle } else { target });
         self[to].rename_predecessor(from, middle);
         middle
+    }
+
+    /// Sends all of a loop's back edges through one new block.
+    pub(crate) fn join_back_edges(&mut self, header: BlockId, latches: &[BlockId]) -> BlockId {
+        let joined = self.add_block();
+        self[joined].terminator = Terminator::Jump(header);
+        for index in 0..self[header].phis().count() {
+            let phi = self[header].instructions[index].clone();
+            let inputs: Vec<_> =
+                latches.iter().filter_map(|source| phi.incoming(*source)).collect();
+            let mut b = Builder::new(self, joined);
+            let input = b.value(Op::Phi(latches.to_vec()), &inputs, b.type_of(inputs[0]));
+            let Op::Phi(sources) = phi.op else { continue };
+            let outside = sources
+                .into_iter()
+                .zip(phi.operands)
+                .filter(|(source, _)| !latches.contains(source));
+            let (sources, operands) = outside.chain([(joined, input)]).unzip();
+            let phi = &mut self[header].instructions[index];
+            (phi.op, phi.operands) = (Op::Phi(sources), operands);
+        }
+        for source in latches {
+            self[*source]
+                .terminator
+                .retarget(|target| if target == header { joined } else { target });
+        }
+        joined
+    }
+
+    /// Starts a new block before each instruction that passes one test, and after each that passes
+    /// the other.
+    pub(crate) fn split_blocks(
+        &mut self,
+        before: impl Fn(&Instruction) -> bool,
+        after: impl Fn(&Instruction) -> bool,
+    ) {
+        self.rewrite(|b, instruction| {
+            if before(instruction) {
+                b.pause();
+            }
+            b.push(instruction.clone());
+            if after(instruction) {
+                b.pause();
+            }
+            Rewrite::Remove
+        });
     }
 
     /// Copies `other`'s blocks to the end of this function, with `arguments` for its parameters.

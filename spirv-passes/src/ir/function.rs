@@ -1,6 +1,7 @@
 //! Functions, blocks and instructions.
 
-use super::{Intrinsic, Layout, Op, Type, Value, ValueId};
+use super::{Intrinsic, Layout, Op, Ordering, Type, Value, ValueId};
+use std::collections::HashMap;
 
 /// An index into [`Function::blocks`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -42,10 +43,44 @@ impl Instruction {
         self.intrinsic().is_some_and(Intrinsic::is_collective)
     }
 
+    pub(crate) fn is_warp_operation(&self) -> bool {
+        self.intrinsic().is_some_and(Intrinsic::is_warp_operation)
+    }
+
+    pub(crate) fn is_barrier(&self) -> bool {
+        self.intrinsic().is_some_and(Intrinsic::is_barrier)
+    }
+
     /// Whether it is a warp operation among whichever lanes get there together.
     pub(crate) fn is_maskless(&self) -> bool {
-        self.intrinsic().is_some_and(Intrinsic::is_warp_operation)
-            && self.operands[0].bits() == Some(0)
+        self.is_warp_operation() && self.operands[0].bits() == Some(0)
+    }
+
+    /// Whether a thread may have to wait here for the others of its warp or block.
+    pub(crate) fn is_stop(&self) -> bool {
+        self.is_collective() || matches!(self.op, Op::Spin(_) | Op::Hold)
+    }
+
+    /// Whether it orders the thread's other accesses.
+    pub(crate) fn is_fence(&self) -> bool {
+        match self.op {
+            Op::Atomic { ordering, .. } => ordering != Ordering::Relaxed,
+            Op::Fence { .. } => true,
+            _ => false,
+        }
+    }
+
+    /// Where a load, a store or an atomic operation goes.
+    pub(crate) fn address(&self) -> Option<Value> {
+        match self.op {
+            Op::Load { .. }
+            | Op::Store { .. }
+            | Op::Atomic { .. }
+            | Op::Intrinsic(Intrinsic::AtomicIncrement | Intrinsic::AtomicDecrement) => {
+                Some(self.operands[0])
+            }
+            _ => None,
+        }
     }
 
     pub fn is_phi(&self) -> bool {
@@ -215,6 +250,14 @@ impl Function {
         parameters.chain(self.instructions().filter_map(|instruction| instruction.result))
     }
 
+    /// The block and the instruction of each result.
+    pub(crate) fn definitions_by_value(&self) -> HashMap<ValueId, (BlockId, &Instruction)> {
+        let of = |block: BlockId| {
+            self[block].instructions.iter().filter_map(move |it| Some((it.result?, (block, it))))
+        };
+        self.block_ids().flat_map(of).collect()
+    }
+
     /// Whether a value has this type, or is a vector of it.
     pub fn uses_type(&self, ty: Type) -> bool {
         let mut types =
@@ -224,10 +267,7 @@ impl Function {
 
     /// Every operand, the terminators' too.
     pub fn operands(&self) -> impl Iterator<Item = Value> {
-        self.blocks.iter().flat_map(|block| {
-            let operands = block.instructions.iter().flat_map(|it| it.operands.iter().copied());
-            operands.chain(block.terminator.operand())
-        })
+        self.blocks.iter().flat_map(Block::operands)
     }
 
     pub fn operands_mut(&mut self) -> impl Iterator<Item = &mut Value> {

@@ -11,9 +11,12 @@ pub(crate) mod encoding;
 mod frames;
 mod function;
 mod intrinsic;
+mod lanes;
 mod math_op;
 mod operation;
+mod patience;
 mod print;
+mod promote;
 mod value;
 mod verify;
 mod warp;
@@ -28,6 +31,7 @@ pub use math_op::MathOp;
 pub use operation::{
     AtomicOp, Conversion, FloatOp, FloatTest, IntOp, IntTest, Op, Ordering, Scope,
 };
+pub(crate) use patience::Patience;
 pub use value::{Element, Layout, Type, Value, ValueId};
 pub use verify::verify;
 pub use warp::Warp;

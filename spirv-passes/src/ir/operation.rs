@@ -58,6 +58,12 @@ pub enum Op {
     SubgroupBallot,
     /// No operands.
     SubgroupBarrier,
+    /// No operands: the end of a round of a loop that may wait for another thread, with that
+    /// loop's bit.
+    Spin(u32),
+    /// A [`Patience`](super::Patience)'s operand: the lane stays here while lanes of its warp are in
+    /// the waiting loops that it names.
+    Hold,
     /// Inline PTX, with `%0` for the result.
     Assembly { text: String, pure: bool },
 }
@@ -175,7 +181,7 @@ impl Op {
         match self {
             Self::Load { volatile, .. } => !volatile,
             Self::Store { .. } | Self::Atomic { .. } | Self::Fence { .. } | Self::Call(_) => false,
-            Self::SubgroupBarrier => false,
+            Self::SubgroupBarrier | Self::Spin(_) | Self::Hold => false,
             Self::Intrinsic(intrinsic) => intrinsic.is_pure(),
             Self::Assembly { pure, .. } => *pure,
             _ => true,

@@ -1,32 +1,24 @@
-//! Turns a return before a barrier into a predicate, where that saves the kernel from running
+//! Turns a return before a barrier into a predicate, which can save the kernel from running
 //! serially.
 //!
 //! The *spine* is the code that the remaining threads run together. A thread that returns clears
 //! its flag and goes on along the spine, attending its barriers with every effect switched off.
 //! The block ends once no flag is set.
 
-use crate::Target;
 use crate::analysis::spaces::Spaces;
-use crate::analysis::tier::{self, Tier};
 use crate::analysis::uniformity::{Divergence, reaches_collective};
-use crate::analysis::waits::Waits;
 use crate::ir::{
-    BlockId, Builder, Function, FunctionId, Instruction, IntOp, Intrinsic, Module, Op, Rewrite,
-    Terminator, Type, Value,
+    BlockId, Builder, Function, Instruction, IntOp, Intrinsic, Module, Op, Rewrite, Terminator,
+    Type, Value,
 };
 use std::collections::{BTreeSet, HashMap};
 
 /// The code that a thread runs on its way out is copied for each return, up to this many blocks.
 const MAX_COPIED_BLOCKS: usize = 256;
 
-pub(crate) fn run(module: &mut Module, target: &Target) {
-    // Predicates pass values through memory, which would hide a waiting loop from the analysis.
+/// The kernel must have no waiting loop.
+pub(crate) fn run(module: &mut Module) {
     let spaces = Spaces::infer(module);
-    if tier::choose(module, target) != Tier::Serial
-        || !Waits::new(module, &spaces).waiting_loops(FunctionId(0)).is_empty()
-    {
-        return;
-    }
     let mut attempt = module.clone();
     let divergence = Divergence::of_remaining_threads(module, &spaces);
     let kernel = attempt.kernel_mut();
@@ -37,10 +29,7 @@ pub(crate) fn run(module: &mut Module, target: &Target) {
     });
     let spine = Spine { remains: reaches_collective(kernel), divergence, active };
     if spine.predicate(kernel).is_some() {
-        kernel.tidy();
-        if tier::choose(&attempt, target) != Tier::Serial {
-            *module = attempt;
-        }
+        *module = attempt;
     }
 }
 
@@ -181,11 +170,10 @@ impl Spine {
                 let active = b.restore(Type::Bool, self.active);
                 let mut attended = instruction.clone();
                 // What the thread brings, which follows the mask of a warp operation.
-                let own =
-                    usize::from(instruction.intrinsic().is_some_and(Intrinsic::is_warp_operation));
+                let own = usize::from(instruction.is_warp_operation());
                 for (index, operand) in attended.operands.iter_mut().enumerate() {
                     if index == own || self.divergence.varies(*operand) {
-                        *operand = b.select(active, *operand, 0u32);
+                        *operand = b.select(active, *operand, Value::zero(b.type_of(*operand)));
                     }
                 }
                 b.push(attended);

@@ -5,6 +5,7 @@ use crate::ShapeField;
 use crate::ir::{Intrinsic, Module, Rewrite};
 
 pub(crate) fn run(module: &mut Module, flat_groups: bool) {
+    let lanes = module.warp.lanes();
     module.rewrite(|b, instruction| {
         let axis = instruction.operands.first().and_then(|it| it.bits()).unwrap_or(0) as u8;
         Rewrite::Replace(match instruction.intrinsic() {
@@ -14,7 +15,7 @@ pub(crate) fn run(module: &mut Module, flat_groups: bool) {
                 } else {
                     b.flat_thread().0
                 };
-                b.and(thread, 31u32)
+                b.and(thread, lanes - 1)
             }
             Some(Intrinsic::BlockSize) if flat_groups => b.shape(ShapeField::BlockSize(axis)),
             Some(Intrinsic::ThreadIndex) if flat_groups => {

@@ -1,17 +1,22 @@
 //! Inlines into the kernel every function that later passes must see whole: those in which a
-//! thread meets other threads, waits for them, ends, or asks where a pointer points.
+//! thread meets other threads, shares memory with them, waits for them, ends, or asks where a pointer points.
 
-use crate::analysis::{calls, spaces::Spaces, waits::Waits};
+use crate::analysis::{accesses, calls, spaces::Spaces, waits::Waits};
 use crate::ir::{
-    BlockId, Builder, Function, FunctionId, Intrinsic, Module, Op, Rewrite, Terminator, Value,
+    BlockId, Builder, Function, FunctionId, Intrinsic, Module, Op, Rewrite, Terminator, Value, Warp,
 };
 use crate::{LowerError, Target};
 
 /// Nested calls can multiply a function without bound.
 const MAX_VALUES: usize = 1 << 21;
 
-pub(crate) fn run(module: &mut Module, target: &Target) -> Result<(), LowerError> {
-    let wanted = find_wanted(module, target);
+/// With `for_lock_step`, the accesses that lock step orders must be in the kernel too.
+pub(crate) fn run(
+    module: &mut Module,
+    target: &Target,
+    for_lock_step: bool,
+) -> Result<(), LowerError> {
+    let wanted = find_wanted(module, target, for_lock_step);
     for id in calls::bottom_up(module) {
         let inlined = calls::callees(&module[id]).filter(|callee| wanted[callee.0 as usize]);
         let values: usize = inlined
@@ -19,7 +24,7 @@ pub(crate) fn run(module: &mut Module, target: &Target) -> Result<(), LowerError
             .sum();
         if values > MAX_VALUES {
             return Err(LowerError::Unsupported(format!(
-                "barriers, warp operations or assertions in calls that expand to over {MAX_VALUES} instructions"
+                "barriers, warp operations, shared memory, atomics or assertions in calls that expand to over {MAX_VALUES} instructions"
             )));
         }
         expand_calls(module, id, &wanted);
@@ -39,7 +44,7 @@ pub(super) fn expand_calls(module: &mut Module, id: FunctionId, wanted: &[bool])
     module[id] = caller;
 }
 
-fn find_wanted(module: &Module, target: &Target) -> Vec<bool> {
+fn find_wanted(module: &Module, target: &Target, for_lock_step: bool) -> Vec<bool> {
     // The answer may be any function's private variable.
     if module.uses(Intrinsic::AddressSpace) {
         return vec![true; module.functions.len()];
@@ -48,9 +53,15 @@ fn find_wanted(module: &Module, target: &Target) -> Vec<bool> {
     let waits = Waits::new(module, &spaces);
     calls::reaching(module, |id| {
         let traps = module[id].instructions().any(|it| it.intrinsic() == Some(Intrinsic::Trap));
-        module[id].instructions().any(|it| it.is_collective())
-            || !target.is_nvidia()
-                && (traps || waits.has_lock_step(id) || !waits.waiting_loops(id).is_empty())
+        let is_covered = |it| {
+            for_lock_step
+                && !calls::is_library(&module[id])
+                && accesses::is_covered(&spaces, id, it)
+        };
+        // On NVIDIA a thread can exit anywhere, unless half a warp would wait for it.
+        module[id].instructions().any(|it| it.is_collective() || is_covered(it))
+            || traps && (!target.is_nvidia() || module.warp == Warp::Wide)
+            || !target.is_nvidia() && !waits.of(id).is_empty()
     })
 }
 

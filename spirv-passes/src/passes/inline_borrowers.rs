@@ -9,8 +9,6 @@ use crate::ir::{Module, Type};
 
 /// How many instructions the copies of one function may add.
 const MAX_GROWTH: usize = 4096;
-/// In the names of the device library's functions. Copies of `printf` would only slow the build.
-const LIBRARY: &str = "__rosehip";
 
 pub(crate) fn run(module: &mut Module) {
     let spaces = Spaces::infer(module);
@@ -20,8 +18,8 @@ pub(crate) fn run(module: &mut Module) {
         .map(|id| {
             let (function, parameters) = (&module[id], module[id].parameters.iter());
             let mut pointers = parameters.filter(|it| function.type_of(it.id) == Type::Ptr);
-            !function.name.contains(LIBRARY)
-                && pointers.any(|it| spaces.of(id, it.id) != Space::Global)
+            // Copies of `printf` would only slow the build.
+            !calls::is_library(function) && pointers.any(|it| spaces.of(id, it.id) != Space::Global)
         })
         .collect();
     let mut wanted = vec![false; sites.len()];

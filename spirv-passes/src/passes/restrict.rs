@@ -4,7 +4,7 @@
 //! across a barrier. Threads that talk through one break that, unless none of them writes.
 
 use crate::analysis::{calls, read_only::is_only_read};
-use crate::ir::{FunctionId, Instruction, Module, Op, Ordering};
+use crate::ir::{FunctionId, Instruction, Module};
 
 pub(crate) fn run(module: &mut Module) {
     let synchronises = calls::reaching(module, |id| module[id].instructions().any(orders_memory));
@@ -20,9 +20,5 @@ pub(crate) fn run(module: &mut Module) {
 }
 
 fn orders_memory(instruction: &Instruction) -> bool {
-    match instruction.op {
-        Op::Atomic { ordering, .. } => ordering != Ordering::Relaxed,
-        Op::Fence { .. } => true,
-        _ => instruction.is_collective(),
-    }
+    instruction.is_fence() || instruction.is_collective()
 }

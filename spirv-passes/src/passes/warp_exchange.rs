@@ -4,7 +4,7 @@
 
 use crate::analysis::tier::Tier;
 use crate::ir::{
-    AtomicOp, Builder, Global, Intrinsic, Layout, MathOp, Module, Rewrite, Scope, Type, Value,
+    AtomicOp, Builder, Global, Intrinsic, Layout, MathOp, Module, Rewrite, Scope, Type, Value, Warp,
 };
 
 /// A word for each thread of the largest block.
@@ -18,70 +18,54 @@ pub(crate) fn run(module: &mut Module, tier: Tier) {
     if !module.instructions().any(|it| it.intrinsic().is_some_and(is_exchange)) {
         return;
     }
-    let slots = Value::Global(module.add_global(Global::Shared(SLOTS)));
+    let (warp, slots) = (module.warp, Value::Global(module.add_global(Global::Shared(SLOTS))));
     module.rewrite(|b, instruction| match (instruction.intrinsic(), &instruction.operands[..]) {
         (Some(Intrinsic::WarpBarrier), _) => b.intrinsic(Intrinsic::Barrier, &[]).into(),
         (Some(Intrinsic::BarrierCount), &[predicate]) if counts => {
             Rewrite::Replace(count(b, slots, predicate))
         }
         (Some(Intrinsic::Ballot), &[mask, predicate]) => {
-            let (mask, votes) = (b.mask_or_all(mask), ballot(b, slots, predicate));
+            let (mask, votes) = (b.mask_or_all(mask), ballot(b, warp, slots, predicate));
             Rewrite::Replace(b.and(votes, mask))
         }
         (Some(intrinsic), &[_, value, operand, width]) if let Some(kind) = intrinsic.shuffle() => {
-            Rewrite::Replace(exchange(b, slots, value, |b, thread, threads| {
-                let (lane, first) = (b.and(thread, 31u32), b.and(thread, !31u32));
-                let source = b.shuffle_source(kind, lane, operand, width);
-                let source = b.or(first, source);
-                let slot = b.element(slots, source, 4u64);
-                let (exists, taken) = (b.ult(source, threads), b.load(Type::I32, slot));
-                b.select(exists, taken, 0u32)
+            Rewrite::Replace(b.exchange(slots, value, barrier, |b, position| {
+                let lane = b.and(position.0, warp.lanes() - 1);
+                let source = b.shuffle_source(warp, kind, lane, operand, width);
+                b.slot_of_lane(warp, slots, position, source)
             }))
         }
         _ => Rewrite::Keep,
     });
 }
 
-/// Publishes `value`, then lets `read` look at the slots with the thread's index and the count.
-fn exchange(
-    b: &mut Builder,
-    slots: Value,
-    value: Value,
-    read: impl FnOnce(&mut Builder, Value, Value) -> Value,
-) -> Value {
-    let (thread, _) = b.flat_thread();
-    let own = b.element(slots, thread, 4u64);
-    b.store(own, value);
+fn barrier(b: &mut Builder) {
     b.intrinsic(Intrinsic::Barrier, &[]);
-    // Found again, so that the driver need not keep them across the barrier.
-    let (thread, threads) = b.flat_thread();
-    let result = read(b, thread, threads);
-    b.intrinsic(Intrinsic::Barrier, &[]);
-    result
 }
 
-fn ballot(b: &mut Builder, slots: Value, predicate: Value) -> Value {
-    let (lane, vote) =
-        (b.query(Intrinsic::Lane, &[]), b.math(MathOp::u_min, &[predicate, 1u32.into()]));
-    let vote = b.shl(vote, lane);
-    exchange(b, slots, vote, |b, thread, threads| {
-        let first = b.and(thread, !31u32);
-        let end = b.add(first, 32u32);
-        let end = b.math(MathOp::u_min, &[end, threads]);
-        let [_, votes] = b.repeat([first, 0u32.into()], |b, [index, votes]| {
-            let slot = b.element(slots, index, 4u64);
-            let (vote, next) = (b.load(Type::I32, slot), b.add(index, 1u32));
-            ([next, b.or(votes, vote)], b.ult(next, end))
+fn ballot(b: &mut Builder, warp: Warp, slots: Value, predicate: Value) -> Value {
+    let (vote, ty) = (b.math(MathOp::u_min, &[predicate, 1u32.into()]), warp.mask_type());
+    b.exchange(slots, vote, barrier, |b, (thread, threads)| {
+        let first = b.and(thread, !(warp.lanes() - 1));
+        let left = b.sub(threads, first);
+        let lanes = b.math(MathOp::u_min, &[left, warp.lanes().into()]);
+        let [_, votes] = b.repeat([0u32.into(), Value::zero(ty)], |b, [lane, votes]| {
+            let source = b.add(first, lane);
+            let slot = b.element(slots, source, 4u64);
+            let (vote, next) = (b.load(Type::I32, slot), b.add(lane, 1u32));
+            let [vote, place] = [vote, lane].map(|it| b.resize(it, ty));
+            let vote = b.shl(vote, place);
+            ([next, b.or(votes, vote)], b.ult(next, lanes))
         });
         votes
     })
 }
 
 fn count(b: &mut Builder, slots: Value, predicate: Value) -> Value {
-    exchange(b, slots, 0u32.into(), |b, _, _| {
+    b.exchange(slots, 0u32.into(), barrier, |b, _| {
         let holds = b.ne(predicate, 0u32);
         b.when(holds, |b| _ = b.atomic(AtomicOp::Add, Scope::Block, &[slots, 1u32.into()]));
-        b.intrinsic(Intrinsic::Barrier, &[]);
+        barrier(b);
         b.load(Type::I32, slots)
     })
 }

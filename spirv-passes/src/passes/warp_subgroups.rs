@@ -1,6 +1,6 @@
 //! Warps on Intel GPUs: subgroups of 32, whose lanes run in lock step.
 
-use crate::ir::{Intrinsic, Module, Op, Rewrite, Type};
+use crate::ir::{Intrinsic, Module, Op, Rewrite, Type, Warp};
 
 pub(crate) fn run(module: &mut Module) {
     module.rewrite(|b, instruction| match (instruction.intrinsic(), &instruction.operands[..]) {
@@ -12,7 +12,7 @@ pub(crate) fn run(module: &mut Module) {
         }
         (Some(intrinsic), &[_, value, operand, width]) if let Some(kind) = intrinsic.shuffle() => {
             let lane = b.query(Intrinsic::Lane, &[]);
-            let source = b.shuffle_source(kind, lane, operand, width);
+            let source = b.shuffle_source(Warp::Narrow, kind, lane, operand, width);
             let taken = b.value(Op::SubgroupShuffle, &[value, source], Type::I32);
             // A lane that is not here gives 0, as on AMD's hardware.
             let active = b.value(Op::SubgroupBallot, &[true.into()], Type::I32);

@@ -15,7 +15,8 @@ fn member(module: &Module) -> Result<Member, String> {
 fn a_kernel_that_rests_on_scheduling_or_on_exits_is_refused() {
     for module in [
         compare_exchange_loop(true),
-        lock_step(),
+        critical_section(),
+        wide_ballot(),
         divergent_shuffle(),
         barrier_behind_a_flag(),
         factorial(),

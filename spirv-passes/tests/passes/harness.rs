@@ -69,6 +69,7 @@ pub fn lower_with(
             stack_bytes: 256,
             max_threads: None,
             fills_shared: false,
+            any_block: false,
             constants_by_value: target.driver == NVIDIA,
         },
         observe,

@@ -2,7 +2,7 @@
 
 use spirv_passes::ir::*;
 
-fn kernel(build: impl FnOnce(&mut Module, &mut Builder, Value)) -> Module {
+pub fn kernel(build: impl FnOnce(&mut Module, &mut Builder, Value)) -> Module {
     let mut module = Module::default();
     let mut function = Function::new("kernel", None);
     function.is_kernel = true;
@@ -25,7 +25,7 @@ fn helper(module: &mut Module, build: impl FnOnce(&mut Builder, Value) -> Value)
     module.add_function(function)
 }
 
-fn parameter(b: &mut Builder, ty: Type) -> Value {
+pub fn parameter(b: &mut Builder, ty: Type) -> Value {
     b.function.add_parameter(ty).id.into()
 }
 
@@ -35,11 +35,11 @@ fn by_value(b: &mut Builder, size: u64) -> Value {
     parameter.id.into()
 }
 
-fn thread(b: &mut Builder) -> Value {
+pub fn thread(b: &mut Builder) -> Value {
     b.query(Intrinsic::ThreadIndex, &[0u32.into()])
 }
 
-fn shared(module: &mut Module) -> Value {
+pub fn shared(module: &mut Module) -> Value {
     Value::Global(module.add_global(Global::Shared(Layout { size: 256, align: 4 })))
 }
 
@@ -171,6 +171,17 @@ pub fn left_neighbour() -> Module {
     })
 }
 
+/// `out[threadIdx.x % 32] = 1`.
+pub fn masked_index() -> Module {
+    kernel(|_, b, out| {
+        let own = thread(b);
+        let lane = b.and(own, 31u32);
+        let index = b.resize(lane, Type::I64);
+        let place = b.offset(out, index);
+        b.store(place, Value::constant(Type::I8, 1));
+    })
+}
+
 /// Loads that many values, and stores one after each of as many barriers.
 pub fn values_across_barriers(count: u64) -> Module {
     kernel(|_, b, out| {
@@ -197,7 +208,27 @@ pub fn compare_exchange_loop(is_lock: bool) -> Module {
     })
 }
 
-pub fn lock_step() -> Module {
+/// Every thread takes a lock, and gives it back.
+pub fn critical_section() -> Module {
+    kernel(|_, b, out| {
+        b.repeat([], |b, []| {
+            let seen = b.atomic(AtomicOp::Exchange, Scope::Device, &[out, 1u32.into()]);
+            ([], b.ne(seen, 0u32))
+        });
+        b.atomic(AtomicOp::Exchange, Scope::Device, &[out, 0u32.into()]);
+    })
+}
+
+pub fn wide_ballot() -> Module {
+    kernel(|module, b, out| {
+        module.warp = Warp::Wide;
+        let own = thread(b);
+        let votes = b.query(Intrinsic::Ballot, &[Warp::Wide.no_mask(), own]);
+        b.store(out, votes);
+    })
+}
+
+pub fn volatile_store() -> Module {
     kernel(|module, b, _| {
         let (tile, own) = (shared(module), thread(b));
         b.emit(Op::Store { align: 4, volatile: true }, &[tile, own], None);
@@ -397,7 +428,9 @@ pub fn all() -> Vec<Module> {
         barrier_in_loop(),
         compare_exchange_loop(true),
         compare_exchange_loop(false),
-        lock_step(),
+        volatile_store(),
+        critical_section(),
+        wide_ballot(),
         either_memory(),
         trap(),
         copy_and_fill(),

@@ -5,6 +5,7 @@ mod format;
 mod fusion;
 mod harness;
 mod kernels;
+mod lock_step;
 mod snapshots;
 mod tiers;
 mod validity;

@@ -33,7 +33,7 @@ macro_rules! snapshots {
 
 snapshots! {
     simplify: simplify(dead_code(), IntelCpu);
-    array_alignment: array_alignment(lock_step(), NVIDIA);
+    array_alignment: array_alignment(volatile_store(), NVIDIA);
     bool_params: bool_params(flag(), IntelCpu);
     argument_copies: argument_copies(structs(8), IntelCpu);
     restrict: restrict(restrict_across_barrier(), NVIDIA);
@@ -44,13 +44,14 @@ snapshots! {
     memory_blocks: memory_blocks(copy_and_fill(), IntelCpu);
     constant_arguments: constant_arguments(table_lookup(), NVIDIA);
     device_variables: device_variables(variables(), IntelCpu);
-    implicit_lock_step: implicit_lock_step(neighbour(4), IntelCpu);
+    lock_step: lock_step(neighbour(4), IntelCpu);
+    waiting_loops: waiting_loops(critical_section(), IntelCpu);
     wrapped_indices: wrapped_indices(left_neighbour(), IntelCpu);
     loose_alignment: loose_alignment(scale(), IntelCpu);
     early_returns: early_returns(barrier_after_return(), IntelCpu);
     warp_ptx_converged: warp_ptx(shuffle_in_helper(), NVIDIA);
-    warp_reconvergence: warp_reconvergence(divergent_shuffle(), NVIDIA);
-    warp_ptx_divergent: warp_ptx(divergent_shuffle(), Driver::Nvidia { compute_capability: 75 });
+    reconvergence: reconvergence(divergent_shuffle(), NVIDIA);
+    warp_pairs: warp_pairs(wide_ballot(), NVIDIA);
     warp_subgroups: warp_subgroups(divergent_shuffle(), IntelGpu);
     warp_exchange: warp_exchange(votes(), IntelCpu);
     flatten: flatten(divergent_shuffle(), IntelGpu);
@@ -69,6 +70,7 @@ snapshots! {
     dynamic_shared_parameter: dynamic_shared(dynamic_shared(), IntelCpu);
     kernel_args: kernel_args(structs(8), IntelCpu);
     generic_access: generic_access(either_memory(), NVIDIA);
+    opaque_indices: opaque_indices(masked_index(), IntelCpu);
     unit_strides: unit_strides(scale(), IntelCpu);
     unit_strides_extends_once: unit_strides(count_twice(), IntelCpu);
     kernel_args_spilled: kernel_args(structs(4096), IntelCpu);

@@ -22,6 +22,7 @@ fn uniform_code_keeps_the_drivers_barriers() {
         votes(),
         barrier_in_loop(),
         barrier_after_return(),
+        divergent_shuffle(),
         compare_exchange_loop(false),
     ] {
         assert!(!is_serial(module, IntelCpu));
@@ -31,7 +32,7 @@ fn uniform_code_keeps_the_drivers_barriers() {
 
 #[test]
 fn code_that_a_driver_gets_wrong_is_serial() {
-    for module in [divergent_shuffle(), compare_exchange_loop(true), lock_step()] {
+    for module in [compare_exchange_loop(true), critical_section()] {
         assert!(is_serial(module, IntelCpu));
     }
     assert!(is_serial(barrier_behind_a_flag(), POCL_3));
@@ -54,9 +55,7 @@ fn gpus_use_their_own_warps() {
     for module in all() {
         assert_eq!(interface(&module, NVIDIA).geometry, Geometry::Direct);
     }
-    for module in [divergent_shuffle(), lock_step()] {
-        assert_eq!(interface(&module, IntelGpu).geometry, Geometry::Flattened);
-    }
+    assert_eq!(interface(&divergent_shuffle(), IntelGpu).geometry, Geometry::Flattened);
 }
 
 #[test]

@@ -20,6 +20,13 @@ namespace maskless {
 #include "maskless.hip"
 }
 
+#undef GIVES
+
+namespace lock_step {
+#include "lock_step.hip"
+}
+#undef GIVES
+
 namespace partitions {
 #include "groups/partitions.hip"
 }

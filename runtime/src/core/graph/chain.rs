@@ -105,7 +105,11 @@ pub fn gather(launches: &[(usize, &Launch)]) -> Vec<Chain> {
 impl<'a> Draft<'a> {
     /// Says whether the launch could join.
     fn add(&mut self, position: usize, launch: &'a Launch) -> bool {
-        let Some(member) = launch.program.member() else { return false };
+        let Some(member) =
+            launch.program.member().filter(|it| it.blocks.contains(launch.shape.block))
+        else {
+            return false;
+        };
         let (key, cover) = (launch.program.key(), self.cover.with(&launch.shape, member));
         let joins = cover.fits(launch.device())
             && self.launches.len() < MAX_LAUNCHES

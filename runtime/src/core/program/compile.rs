@@ -13,13 +13,16 @@ use xxhash_rust::xxh3::xxh3_128;
 pub struct Variant {
     pub constants_by_value: bool,
     pub fills_shared: bool,
+    pub any_block: bool,
 }
 
 impl Variant {
-    pub const COUNT: usize = 4;
+    pub const COUNT: usize = 8;
 
     pub fn index(self) -> usize {
-        usize::from(self.constants_by_value) + 2 * usize::from(self.fills_shared)
+        usize::from(self.constants_by_value)
+            + 2 * usize::from(self.fills_shared)
+            + 4 * usize::from(self.any_block)
     }
 }
 
@@ -77,6 +80,7 @@ impl Recipe {
             stack_bytes: self.stack_bytes,
             constants_by_value: self.variant.constants_by_value,
             fills_shared: self.variant.fills_shared,
+            any_block: self.variant.any_block,
             max_threads: [self.record().max_threads, self.fit_threads].into_iter().flatten().min(),
         }
     }

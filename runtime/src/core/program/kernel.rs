@@ -7,7 +7,7 @@ use crate::hal::{self, Argument, KernelLimits, Queue};
 use once_cell::sync::OnceCell;
 use smallvec::SmallVec;
 use spirv_passes::fusion::Member;
-use spirv_passes::{Dispatch, Driver, Geometry, Hidden, Interface, Slot};
+use spirv_passes::{Dispatch, Driver, Geometry, Hidden, Interface, Slot, serial_blocks_per_unit};
 use std::ops::Range;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Once};
@@ -15,10 +15,6 @@ use std::sync::{Arc, Once};
 /// In HIP a kernel with no launch bounds takes blocks of 1,024 threads, whatever registers it
 /// wants. The first build is free to use them; a block that it does not fit gets another build.
 const FIT_THREADS: [Option<u32>; 3] = [None, Some(512), Some(1024)];
-
-/// What one worker of a CPU can keep going together, in a kernel with a grid barrier.
-pub const SERIAL_UNIT_THREADS: u32 = 2048;
-pub const SERIAL_UNIT_BLOCKS: u32 = 32;
 
 type Built = Result<Box<dyn hal::Kernel>>;
 
@@ -186,7 +182,7 @@ impl Program {
         if self.device().caps().identity.is_gpu {
             return self.blocks_per_unit(threads, dynamic_shared_bytes);
         }
-        Ok((SERIAL_UNIT_THREADS / threads.next_multiple_of(32)).min(SERIAL_UNIT_BLOCKS))
+        Ok(serial_blocks_per_unit(threads))
     }
 
     /// How many blocks really run together on a compute unit. Waits for the build.
@@ -206,7 +202,7 @@ impl Program {
         }
         let (unit, limits, warps) =
             (caps.compute_unit, self.limits(threads)?, threads.div_ceil(32));
-        if unit.groups == 1 {
+        if unit.groups == 1 || matches!(self.interface.geometry, Geometry::Serial { .. }) {
             return Ok(1);
         }
         // Warps get registers in eights a thread, from four separate files.

@@ -31,6 +31,10 @@ impl Launch {
     ) -> Result<Self> {
         check_shape(device, &shape)?;
         let mut program = function.program(device)?;
+        if !program.interface.blocks.contains(shape.block) {
+            program = function
+                .program_with(device, Variant { any_block: true, ..program.recipe.variant })?;
+        }
         check_resources(&program, &shape)?;
         if program.needs_last_shared_bytes(shape.dynamic_shared_bytes) {
             program = function
@@ -49,6 +53,8 @@ impl Launch {
         let shared_bytes = shape.dynamic_shared_bytes;
         recipe.device == device
             && recipe.stack_bytes == device.stack_bytes()
+            && (shape.block == self.shape.block
+                || !recipe.variant.any_block && program.interface.blocks.contains(shape.block))
             && (shared_bytes == self.shape.dynamic_shared_bytes
                 || program.needs_last_shared_bytes(shared_bytes) == recipe.variant.fills_shared)
             && (!recipe.variant.constants_by_value

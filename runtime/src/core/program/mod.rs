@@ -15,7 +15,7 @@ pub(super) use builders::Builders;
 pub(super) use cache::Cache;
 pub use constants::Constants;
 pub use fused::{Fused, FusedKernels, KernelKey};
-pub use kernel::{Program, SERIAL_UNIT_BLOCKS, SERIAL_UNIT_THREADS};
+pub use kernel::Program;
 pub use launch::{ArgumentBlock, Launch};
 pub use module::{Function, Module, Preferences, SMALL_MODULE_KERNELS};
 pub use variables::Variables;

@@ -2,6 +2,7 @@
 
 use super::Stream;
 use super::sequence::Step;
+use super::slices::Slices;
 use crate::core::memory::Lease;
 use crate::core::program::Launch;
 use crate::core::{Fill, Result};
@@ -17,6 +18,7 @@ const ZEROED_BYTES: u64 = 64;
 pub(super) struct Workspaces {
     scratch: Option<Lease>,
     grid: Option<Lease>,
+    unfinished: Option<Lease>,
 }
 
 impl Stream {
@@ -76,24 +78,41 @@ impl Stream {
             }
         }
         // Held to the end, so that another thread's launch cannot come between a workspace and its user.
-        let mut workspaces = self.workspaces.lock();
-        program.interface.complete(&mut block, &launch.shape, |hidden| match hidden {
-            Hidden::Variables => {
-                let variables = launch.function.module.variables(device)?;
-                variables.order_before(self).map(|()| variables.address)
-            }
-            Hidden::Messages => device.message_block(),
-            Hidden::Heap => device.heap_for(self),
-            Hidden::HostClock => device.host_clock().map(|clock| clock.address()),
-            Hidden::Scratch => self.scratch(&mut workspaces.scratch, dispatch.scratch_bytes),
-            Hidden::GridWorkspace if launch.shape.cooperative => {
-                let grid = self.scratch(&mut workspaces.grid, ZEROED_BYTES)?;
-                self.zero_workspace(grid).map(|()| grid)
-            }
-            Hidden::Ranges => self.checked_ranges(program, workspaces.grid.as_ref()),
-            Hidden::Reports => device.report_block(program),
-            Hidden::GridWorkspace | Hidden::Shape(_) => Ok(0),
-        })?;
+        let (mut workspaces, mut unfinished) = (self.workspaces.lock(), None);
+        program.interface.complete(
+            &mut block,
+            (&launch.shape, device.caps().compute_units),
+            |hidden| match hidden {
+                Hidden::Variables => {
+                    let variables = launch.function.module.variables(device)?;
+                    variables.order_before(self).map(|()| variables.address)
+                }
+                Hidden::Messages => device.message_block(),
+                Hidden::Heap => device.heap_for(self),
+                Hidden::HostClock => device.host_clock().map(|clock| clock.address()),
+                Hidden::Scratch => self.scratch(&mut workspaces.scratch, dispatch.scratch_bytes),
+                Hidden::GridWorkspace if launch.shape.cooperative => {
+                    let grid = self.scratch(&mut workspaces.grid, ZEROED_BYTES)?;
+                    self.zero_workspace(grid).map(|()| grid)
+                }
+                // The program's own commands in an exposed queue would come between the slices.
+                Hidden::Unfinished if !self.is_exposed.load(Relaxed) => {
+                    let word = match &mut workspaces.unfinished {
+                        Some(word) => word,
+                        none => {
+                            let word = none.insert(device.lease(MemoryKind::Host, 4)?);
+                            // SAFETY: the lease is pinned, aligned and ours alone.
+                            unsafe { (word.address as *mut u32).write(0) };
+                            word
+                        }
+                    };
+                    Ok(*unfinished.insert(word.address))
+                }
+                Hidden::Ranges => self.checked_ranges(program, workspaces.grid.as_ref()),
+                Hidden::Reports => device.report_block(program),
+                Hidden::GridWorkspace | Hidden::Unfinished | Hidden::Shape(_) => Ok(0),
+            },
+        )?;
         let spills = program.interface.slots.contains(&Slot::SpilledBlock);
         let spilled =
             spills.then(|| device.lease(MemoryKind::Host, block.len() as u64)).transpose()?;
@@ -102,7 +121,19 @@ impl Stream {
             unsafe { block.as_ptr().copy_to(copy.address as *mut u8, block.len()) };
             block.extend(copy.address.to_le_bytes());
         }
-        self.sequence.lock().launch(program, &block, dispatch)?;
+        let mut sequence = self.sequence.lock();
+        sequence.launch(program, &block, dispatch)?;
+        if let Some((unfinished, scratch)) = unfinished.zip(workspaces.scratch.as_ref()) {
+            let launch = Box::new((program.clone(), block, dispatch));
+            let reset = zeroing(scratch.address);
+            sequence.push(Step::Slices(Box::new(Slices {
+                launch,
+                unfinished,
+                reset,
+                has_ended: false,
+            })))?;
+        }
+        drop(sequence);
         if let Some(copy) = spilled {
             self.keep(copy);
         }
@@ -129,6 +160,10 @@ impl Stream {
     }
 
     fn zero_workspace(&self, address: Address) -> Result<()> {
-        self.push(Step::Fill(Fill::linear(address, Pattern::byte(0), ZEROED_BYTES)))
+        self.push(Step::Fill(zeroing(address)))
     }
+}
+
+fn zeroing(workspace: Address) -> Fill {
+    Fill::linear(workspace, Pattern::byte(0), ZEROED_BYTES)
 }

@@ -4,6 +4,7 @@ mod copy;
 mod launch;
 mod order;
 mod sequence;
+mod slices;
 mod staging;
 mod value;
 mod wait;

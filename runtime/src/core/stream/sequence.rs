@@ -6,6 +6,7 @@
 //!
 //! A step that the driver refuses waits here too, for another try, where its caller cannot be told.
 
+use super::slices::Slices;
 use super::worker::{Reservation, Worker};
 use crate::abi::ErrorCode;
 use crate::core::program::{ArgumentBlock, Program};
@@ -25,14 +26,21 @@ const MAX_RETRIES: u32 = 8;
 /// Receives the outcome of the wait for earlier work.
 type HostTask = Box<dyn FnOnce(Result<()>) + Send>;
 
+pub(super) type QueuedLaunch = Box<(Arc<Program>, ArgumentBlock, Dispatch)>;
+
 /// What the driver is told, with every address resolved and checked.
 pub(super) enum Step {
-    Launch(Box<(Arc<Program>, ArgumentBlock, Dispatch)>),
+    Launch(QueuedLaunch),
+    /// Follows the launch of a kernel that may leave before it has finished.
+    Slices(Box<Slices>),
     Copy(Transfer),
     Fill(Fill),
     Host(HostTask),
     Wait(Mark),
-    Signal { mark: Mark, timed: bool },
+    Signal {
+        mark: Mark,
+        timed: bool,
+    },
 }
 
 pub(super) struct Sequence {
@@ -158,6 +166,9 @@ impl Sequence {
         if let Some(obstacle) = step.obstacle(self.progress.device) {
             return self.hold_first(step, obstacle).map(|()| false);
         }
+        if let Step::Slices(slices) = step {
+            return self.issue_slices(slices);
+        }
         let spare = step.spare(was_held);
         let Err(error) = self.issue(step) else {
             self.retries = 0;
@@ -173,6 +184,23 @@ impl Sequence {
             Some(step) => Err(step.abandon(error)),
             None => Err(error),
         }
+    }
+
+    fn issue_slices(&mut self, mut slices: Box<Slices>) -> Result<bool> {
+        if std::mem::replace(&mut slices.has_ended, true) {
+            let Some(step) = slices.next(self.progress.device) else { return Ok(true) };
+            if !matches!(step, Step::Launch(_)) {
+                return self.issue_first(step, true);
+            }
+            self.issue(step)?;
+        }
+        let (fence, device) = (self.queue.signal(false)?, self.progress.device);
+        let wait = move || {
+            fence.wait().unwrap_or_else(|error| device.note_failure(error.into()));
+            // A launch could crash a driver that is shutting down.
+            crate::core::exit::hold_failed_wait();
+        };
+        self.hold_first(Step::Slices(slices), Box::new(wait)).map(|()| false)
     }
 
     fn hold_first(&mut self, step: Step, obstacle: Box<dyn FnOnce() + Send>) -> Result<()> {
@@ -234,6 +262,7 @@ impl Sequence {
                     }
                 }?;
             }
+            Step::Slices(_) => unreachable!("it stands for other steps"),
             Step::Host(task) => self.run_on_host(task)?,
             Step::Wait(mark) if mark.token().is_known_complete() => {}
             Step::Wait(mark) if mark.device() == self.progress.device => {

@@ -10,23 +10,23 @@ mod frame;
 mod pauses;
 mod step;
 mod warps;
+mod worker;
 
 use crate::interface::SERIAL_ALIGNMENT;
-use crate::ir::{Builder, Layout, Module, Type, Value};
+use crate::ir::{Builder, Layout, Module, Type, Value, Warp};
 use crate::{Geometry, LowerError};
 
 /// A lane's state is its pause's rank, shifted left by two, with a [`Kind`] in the low bits. Ranks
 /// follow the program's order, so running the lowest first makes lanes meet where paths join.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Kind {
-    /// Held while a lane is parked at or past the state in [`Column::Mask`].
     Plain,
-    /// Held until the lanes in [`Column::Mask`] have paused with the same mask, anywhere.
+    /// Held until the lanes in [`Column::Operand`] have paused with the same mask, anywhere.
     Masked,
-    /// The end of a round of a waiting loop. As `Plain`, and parked after a few rounds.
+    /// The end of a round of the waiting loop in [`Column::Operand`]. Parked after a few rounds.
     Spin,
-    /// Held while any lane is parked, until that has gone on for long.
-    LockStep,
+    /// Parked while lanes are parked in the loops that [`Column::Operand`] names.
+    Hold,
 }
 
 const KIND_BITS: u32 = 3;
@@ -34,45 +34,70 @@ const KIND_BITS: u32 = 3;
 const AT_BARRIER: u32 = 1 << 31;
 const FINISHED: u32 = u32::MAX;
 
-/// A warp's memory is these arrays of a word for each lane, then the lanes' frames.
+/// A worker keeps each of its blocks in a slot: a header, shared memory, and then the warps. The
+/// header starts with one of these.
 #[derive(Clone, Copy)]
+enum Slot {
+    Empty,
+    Running,
+    /// A thread has gone round a waiting loop.
+    Waited,
+}
+
+/// Where the header has the block's flat index.
+const SLOT_BLOCK: u64 = 8;
+const SLOT_HEADER_BYTES: u64 = SERIAL_ALIGNMENT;
+
+/// A warp's memory is these arrays with an element for each lane, then the lanes' frames.
+#[derive(Clone, Copy, PartialEq)]
 enum Column {
     State,
     /// What the lane brings to its pause. After a barrier, the count.
     Value,
-    Mask,
     /// The values of the lanes that were released together, and 0 for the others.
     Exchange,
     /// `threadIdx`, in 10 bits for each axis.
     Thread,
-    /// The first word counts the rounds in a row that ended with a lane parked.
-    Starved,
+    /// The first word says whether the last turn ended with a patient lane.
+    Patient,
+    /// As the [`Kind`] says. It alone has 64 bits.
+    Operand,
 }
 
-const COLUMN_BYTES: u64 = 128;
-const FRAMES_OFFSET: u64 = 6 * COLUMN_BYTES;
+#[derive(Clone, Copy)]
+struct WarpMemory {
+    start: Value,
+    warp: Warp,
+}
 
-impl Column {
-    fn address(self, b: &mut Builder, warp: Value, lane: Value) -> Value {
-        let column = b.offset(warp, self as u64 * COLUMN_BYTES);
-        b.element(column, lane, 4u64)
+fn frames_offset(warp: Warp) -> u64 {
+    ((Column::Operand as u64 + 2) * 4 * u64::from(warp.lanes())).next_multiple_of(SERIAL_ALIGNMENT)
+}
+
+impl WarpMemory {
+    fn place(self, b: &mut Builder, column: Column, lane: Value) -> (Type, Value) {
+        let ty = if column == Column::Operand { Type::I64 } else { Type::I32 };
+        let array = b.offset(self.start, column as u64 * 4 * u64::from(self.warp.lanes()));
+        (ty, b.element(array, lane, u64::from(ty.bytes())))
     }
 
-    fn load(self, b: &mut Builder, warp: Value, lane: Value) -> Value {
-        let address = self.address(b, warp, lane);
-        b.load(Type::I32, address)
+    fn load(self, b: &mut Builder, column: Column, lane: Value) -> Value {
+        let (ty, address) = self.place(b, column, lane);
+        b.load(ty, address)
     }
 
-    fn store(self, b: &mut Builder, warp: Value, lane: Value, value: impl Into<Value>) {
-        let address = self.address(b, warp, lane);
+    fn store(self, b: &mut Builder, column: Column, lane: Value, value: impl Into<Value>) {
+        let (ty, address) = self.place(b, column, lane);
+        let value = b.resize(value.into(), ty);
         b.store(address, value);
     }
 }
 
 /// Only the kernel may still read ambient values or pause.
 pub(crate) fn run(module: &mut Module) -> Result<Geometry, LowerError> {
-    let plan = pauses::plan(module);
-    let (step, mut description) = step::build(module.kernel().clone(), &plan);
+    let warp = module.warp;
+    let plan = pauses::plan(module.kernel_mut(), warp);
+    let (step, mut description) = step::build(module.kernel().clone(), &plan, warp);
     let shared = blocks::place_shared(module, &description.ambient);
     let Layout { size, align } = description.frame;
     if u64::from(align.max(shared.layout.align)) > SERIAL_ALIGNMENT {
@@ -82,12 +107,12 @@ pub(crate) fn run(module: &mut Module) -> Result<Geometry, LowerError> {
     }
     description.frame.size = size.next_multiple_of(align.max(8).into());
     let step = module.add_function(step);
-    *module.kernel_mut() =
-        blocks::build(module.kernel(), step, &description, &shared, plan.schedules_warps);
+    *module.kernel_mut() = blocks::build(module.kernel(), step, &description, &shared, &plan);
     Ok(Geometry::Serial {
         // The warps start at the next boundary after the dynamic shared memory.
         block_bytes: shared.dynamic_offset + SERIAL_ALIGNMENT,
-        thread_bytes: FRAMES_OFFSET / 32 + description.frame.size,
+        warp,
+        warp_bytes: description.warp_bytes(),
         waits: plan.waits,
     })
 }

@@ -1,49 +1,55 @@
 //! Turns the kernel into a function that runs one thread from one pause to the next.
 
 use super::frame::{self, Frame, Pause};
-use super::pauses::{Latch, Plan};
-use super::{AT_BARRIER, Column, FINISHED, KIND_BITS, Kind};
+use super::pauses::Plan;
+use super::{AT_BARRIER, Column, FINISHED, KIND_BITS, Kind, Slot, WarpMemory, frames_offset};
 use crate::ir::{
     Ambient, BlockId, Builder, Function, Instruction, Intrinsic, Layout, MathOp, Op, Rewrite,
-    Saved, Terminator, Type, Value, ValueId,
+    Saved, Terminator, Type, Value, ValueId, Warp,
 };
 use std::collections::BTreeSet;
 
-/// The step function takes the kernel's arguments, then `ambient`, then the warp's memory, the
-/// lane, its frame, and the ballot of the lanes released with it.
+/// The step function takes the kernel's arguments, then `ambient`, then the block's slot, the warp's
+/// memory, the lane, its frame, and the ballot of the lanes released with it.
 pub(super) struct Description {
     pub ambient: Vec<Ambient>,
     pub frame: Layout,
     /// Whether a barrier counts.
     pub counts: bool,
+    pub warp: Warp,
 }
 
-/// In [`Column::Mask`]: no parked lane holds this one back.
-pub(super) const NEVER_HELD: u32 = u32::MAX;
+impl Description {
+    pub fn warp_bytes(&self) -> u64 {
+        frames_offset(self.warp) + u64::from(self.warp.lanes()) * self.frame.size
+    }
+}
 
 struct Stepper {
-    warp: Value,
+    slot: Value,
+    memory: WarpMemory,
     lane: Value,
     ballot: Value,
     pauses: Vec<Pause>,
 }
 
-pub(super) fn build(mut function: Function, plan: &Plan) -> (Function, Description) {
+pub(super) fn build(mut function: Function, plan: &Plan, warp: Warp) -> (Function, Description) {
     let counts = function.instructions().any(|it| it.intrinsic() == Some(Intrinsic::BarrierCount));
-    let [warp, lane, frame, ballot] =
-        [Type::Ptr, Type::I32, Type::Ptr, Type::I32].map(|ty| function.add_value(ty));
+    let parameters = [Type::Ptr, Type::Ptr, Type::I32, Type::Ptr, warp.mask_type()]
+        .map(|ty| function.add_value(ty));
+    let [slot, start, lane, frame, ballot] = parameters.map(Value::Local);
     let mut stepper =
-        Stepper { warp: warp.into(), lane: lane.into(), ballot: ballot.into(), pauses: Vec::new() };
+        Stepper { slot, memory: WarpMemory { start, warp }, lane, ballot, pauses: Vec::new() };
     stepper.add_pauses(&mut function, plan);
 
     let ambient = function.take_ambient(|_| true);
-    for id in [warp, lane, frame, ballot] {
+    for id in parameters {
         function.add_parameter(function.type_of(id)).id = id;
     }
     (function.is_kernel, function.no_inline) = (false, false);
     function.parameters.iter_mut().for_each(|it| (it.by_value, it.no_alias) = (None, false));
-    let frame = stepper.cut(&mut function, frame.into());
-    (function, Description { ambient, frame, counts })
+    let frame = stepper.cut(&mut function, frame);
+    (function, Description { ambient, frame, counts, warp })
 }
 
 fn state(rank: u32, kind: Kind) -> u32 {
@@ -53,50 +59,33 @@ fn state(rank: u32, kind: Kind) -> u32 {
 impl Stepper {
     /// Each pause is still a plain jump, so that liveness can be found.
     fn add_pauses(&mut self, function: &mut Function, plan: &Plan) {
-        let latch_blocks: Vec<_> =
-            plan.latches.iter().map(|latch| join_back_edges(function, latch)).collect();
-        let mut ranks = plan.instructions.iter().flatten();
+        let mut ranks = plan.ranks.iter().flatten();
         function.rewrite(|b, instruction| {
-            let around = ranks.next().copied().unwrap_or_default();
-            match around.before {
-                Some(rank) if instruction.is_collective() => {
-                    return self.collective(b, instruction, rank).into();
+            let Some(&Some(rank)) = ranks.next() else { return Rewrite::Keep };
+            let (kind, operand) = match instruction.op {
+                Op::Spin(bit) => {
+                    b.store(self.slot, Slot::Waited as u32);
+                    (Kind::Spin, bit.into())
                 }
-                Some(rank) => {
-                    self.pause(b, rank, state(rank, Kind::LockStep).into(), NEVER_HELD.into())
-                }
-                None => {}
-            }
-            b.push(instruction.clone());
-            around.after.into_iter().for_each(|rank| {
-                self.pause(b, rank, state(rank, Kind::LockStep).into(), NEVER_HELD.into())
-            });
+                Op::Hold => (Kind::Hold, instruction.operands[0]),
+                _ => return self.collective(b, instruction, rank).into(),
+            };
+            self.memory.store(b, Column::Operand, self.lane, operand);
+            self.pause(b, rank, state(rank, kind).into());
             Rewrite::Remove
         });
-        for (latch, block) in plan.latches.iter().zip(latch_blocks) {
-            let mut b = Builder::new(function, block);
-            self.pause(
-                &mut b,
-                latch.rank,
-                state(latch.rank, latch.kind).into(),
-                state(latch.first_rank, Kind::Plain).into(),
-            );
-            let resume = b.block;
-            function.move_terminator(Terminator::Jump(latch.header), block, resume);
-        }
         for block in function.block_ids() {
             if matches!(function[block].terminator, Terminator::Return(_) | Terminator::Unreachable)
             {
                 let mut b = Builder::new(function, block);
-                Column::State.store(&mut b, self.warp, self.lane, FINISHED);
+                self.memory.store(&mut b, Column::State, self.lane, FINISHED);
                 b.terminate(Terminator::Return(None));
             }
         }
     }
 
-    fn pause(&mut self, b: &mut Builder, rank: u32, state: Value, mask: Value) {
-        Column::State.store(b, self.warp, self.lane, state);
-        Column::Mask.store(b, self.warp, self.lane, mask);
+    fn pause(&mut self, b: &mut Builder, rank: u32, state: Value) {
+        self.memory.store(b, Column::State, self.lane, state);
         let (from, resume) = b.pause();
         self.pauses.push(Pause { rank, from, resume });
     }
@@ -112,25 +101,29 @@ impl Stepper {
             let vote = operands
                 .first()
                 .map_or(0u32.into(), |it| b.math(MathOp::u_min, &[*it, 1u32.into()]));
-            Column::Value.store(b, self.warp, self.lane, vote);
-            self.pause(b, rank, (state(rank, Kind::Plain) | AT_BARRIER).into(), NEVER_HELD.into());
-            return instruction.result.map(|_| Column::Value.load(b, self.warp, self.lane));
+            self.memory.store(b, Column::Value, self.lane, vote);
+            self.pause(b, rank, (state(rank, Kind::Plain) | AT_BARRIER).into());
+            return instruction.result.map(|_| self.memory.load(b, Column::Value, self.lane));
         }
         operands
             .get(1)
             .into_iter()
-            .for_each(|value| Column::Value.store(b, self.warp, self.lane, *value));
-        // Read as a state, the mask 0 makes a lane wait for every parked one.
-        let is_implicit = b.eq(operands[0], 0u32);
+            .for_each(|value| self.memory.store(b, Column::Value, self.lane, *value));
+        let none = self.memory.warp.no_mask();
+        if operands[0] != none {
+            self.memory.store(b, Column::Operand, self.lane, operands[0]);
+        }
+        let is_implicit = b.eq(operands[0], none);
         let state = b.select(is_implicit, state(rank, Kind::Plain), state(rank, Kind::Masked));
-        self.pause(b, rank, state, operands[0]);
+        self.pause(b, rank, state);
         match intrinsic.shuffle() {
             Some(kind) => {
-                let source = b.shuffle_source(kind, self.lane, operands[2], operands[3]);
-                Some(Column::Exchange.load(b, self.warp, source))
+                let source =
+                    b.shuffle_source(self.memory.warp, kind, self.lane, operands[2], operands[3]);
+                Some(self.memory.load(b, Column::Exchange, source))
             }
             // A copy: the parameter means something else after the next pause.
-            None => (intrinsic == Intrinsic::Ballot).then(|| b.or(self.ballot, 0u32)),
+            None => (intrinsic == Intrinsic::Ballot).then(|| b.or(self.ballot, none)),
         }
     }
 
@@ -172,36 +165,9 @@ impl Stepper {
             b.terminate(Terminator::Jump(pause.resume));
         }
         let mut b = Builder::new(function, BlockId::ENTRY);
-        let state = Column::State.load(&mut b, self.warp, self.lane);
+        let state = self.memory.load(&mut b, Column::State, self.lane);
         let selector = b.lshr(state, KIND_BITS.count_ones());
         b.terminate(Terminator::Switch { selector, cases, default: start });
         layout
     }
-}
-
-/// Sends all of a loop's back edges through one new block.
-fn join_back_edges(function: &mut Function, latch: &Latch) -> BlockId {
-    let joined = function.add_block();
-    function[joined].terminator = Terminator::Jump(latch.header);
-    for index in 0..function[latch.header].phis().count() {
-        let phi = function[latch.header].instructions[index].clone();
-        let inputs: Vec<_> =
-            latch.sources.iter().filter_map(|source| phi.incoming(*source)).collect();
-        let mut b = Builder::new(function, joined);
-        let input = b.value(Op::Phi(latch.sources.clone()), &inputs, b.type_of(inputs[0]));
-        let Op::Phi(sources) = phi.op else { continue };
-        let outside = sources
-            .into_iter()
-            .zip(phi.operands)
-            .filter(|(source, _)| !latch.sources.contains(source));
-        let (sources, operands) = outside.chain([(joined, input)]).unzip();
-        let phi = &mut function[latch.header].instructions[index];
-        (phi.op, phi.operands) = (Op::Phi(sources), operands);
-    }
-    for source in &latch.sources {
-        function[*source]
-            .terminator
-            .retarget(|target| if target == latch.header { joined } else { target });
-    }
-    joined
 }

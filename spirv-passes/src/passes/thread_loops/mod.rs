@@ -11,9 +11,7 @@ mod region;
 
 use crate::Geometry;
 use crate::analysis::{liveness::live_into, spaces::Spaces};
-use crate::ir::{
-    BlockId, Builder, Function, Intrinsic, MathOp, Module, Op, Rewrite, Terminator, Type, Value,
-};
+use crate::ir::{BlockId, Builder, Function, MathOp, Module, Op, Rewrite, Terminator, Type, Value};
 use carried::Carried;
 use region::Regions;
 
@@ -74,7 +72,7 @@ fn split_entry(kernel: &mut Function) -> BlockId {
 fn cut_at_barriers(kernel: &mut Function, tally: Tally) -> Vec<Cut> {
     let mut cuts = Vec::new();
     kernel.rewrite(|b, instruction| {
-        if !instruction.intrinsic().is_some_and(Intrinsic::is_barrier) {
+        if !instruction.is_barrier() {
             return Rewrite::Keep;
         }
         if let Some(&predicate) = instruction.operands.first() {
