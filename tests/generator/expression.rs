@@ -1,4 +1,4 @@
-//! Integer expressions without undefined behaviour. Each gives 64 bits.
+//! Integer expressions with a result that a GPU defines. Each gives 64 bits.
 
 use std::fmt::{self, Display, Formatter};
 
@@ -54,12 +54,13 @@ pub enum Operator {
     ShiftLeft,
     ShiftRight,
     Minimum,
+    Rotate,
     Less,
     Equal,
 }
 
 impl Operator {
-    pub const ALL: [(Self, &str); 13] = [
+    pub const ALL: [(Self, &str); 14] = [
         (Self::Add, "+"),
         (Self::Subtract, "-"),
         (Self::Multiply, "*"),
@@ -71,9 +72,36 @@ impl Operator {
         (Self::ShiftLeft, "<<"),
         (Self::ShiftRight, ">>"),
         (Self::Minimum, ","),
+        (Self::Rotate, ","),
         (Self::Less, "<"),
         (Self::Equal, "=="),
     ];
+}
+
+/// The length of each table. As in the prelude.
+pub const TABLE_LENGTH: u32 = 256;
+
+/// Elements of one width, which hold a function of their index.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Table {
+    pub bits: u32,
+    pub is_shared: bool,
+}
+
+impl Display for Table {
+    fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
+        write!(out, "{}{}", if self.is_shared { "near" } else { "tables->far" }, self.bits)
+    }
+}
+
+/// How a number becomes an index below a power of two.
+#[derive(Clone, Copy)]
+pub enum Fold {
+    Mask,
+    Reverse,
+    Flip(u32),
+    /// It counts from the table's middle, by an unsigned sum that may wrap.
+    Around,
 }
 
 #[derive(Clone)]
@@ -83,6 +111,10 @@ pub enum Expression {
     Block,
     Warp,
     Thread,
+    /// `threadIdx`.
+    Axis(usize),
+    /// The fold keeps the index below the limit.
+    Lookup(Table, Fold, u32, Box<Self>),
     /// Of the loop at this depth.
     Counter(usize),
     Variable(usize),
@@ -101,6 +133,8 @@ pub struct Thread {
     pub argument: u64,
     pub block: u64,
     pub index: u64,
+    pub axes: [u64; 3],
+    pub lanes: u64,
     pub counters: Vec<u64>,
     pub variables: [u64; VARIABLES.len()],
     pub array: [u32; ARRAY_LENGTH],
@@ -116,8 +150,20 @@ impl Expression {
             Self::Constant(value) => *value,
             Self::Argument => thread.argument,
             Self::Block => thread.block,
-            Self::Warp => thread.index / 32,
+            Self::Warp => thread.index / thread.lanes,
             Self::Thread => thread.index,
+            Self::Axis(axis) => thread.axes[*axis],
+            Self::Lookup(table, fold, limit, index) => {
+                let index = index.evaluate(thread) as u32 % limit;
+                let index = match fold {
+                    Fold::Mask => index,
+                    Fold::Reverse => limit - 1 - index,
+                    Fold::Flip(bits) => index ^ bits,
+                    Fold::Around => TABLE_LENGTH / 2 + index - limit / 2,
+                };
+                integer(table.bits, false)
+                    .wrap(u64::from(index + 1).wrapping_mul(0x9e3779b97f4a7c15))
+            }
             Self::Counter(depth) => thread.counters[*depth],
             Self::Variable(index) => thread.variables[*index],
             Self::Element(index) => thread.array[index.evaluate(thread) as usize].into(),
@@ -148,6 +194,8 @@ fn apply(operator: Operator, ty: Type, left: u64, right: u64) -> u64 {
         Operator::ShiftLeft => left << shift,
         Operator::ShiftRight => (number(left) >> shift) as u64,
         Operator::Minimum => number(left).min(number(right)) as u64,
+        Operator::Rotate if ty.bits == 64 => left.rotate_left(right as u32 & 63),
+        Operator::Rotate => (left as u32).rotate_left(right as u32 & 31).into(),
         Operator::Less => (number(left) < number(right)).into(),
         Operator::Equal => (left & 3 == right & 3).into(),
     }
@@ -155,13 +203,29 @@ fn apply(operator: Operator, ty: Type, left: u64, right: u64) -> u64 {
 
 impl Display for Expression {
     fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
-        use Operator::{Divide, Equal, Less, Minimum, Remainder, ShiftLeft, ShiftRight};
+        use Operator::{Divide, Equal, Less, Minimum, Remainder, Rotate, ShiftLeft, ShiftRight};
         match self {
             Self::Constant(value) => write!(out, "{value:#x}ull"),
             Self::Argument => out.write_str("argument"),
             Self::Block => out.write_str("blockIdx.x"),
-            Self::Warp => out.write_str("(thread / 32)"),
+            Self::Warp => out.write_str("(thread / lanes)"),
             Self::Thread => out.write_str("thread"),
+            Self::Axis(axis) => write!(out, "threadIdx.{}", ['x', 'y', 'z'][*axis]),
+            Self::Lookup(table, fold, limit, index) => match fold {
+                Fold::Mask => write!(out, "{table}[u32({index}) & {}]", limit - 1),
+                Fold::Reverse => write!(out, "{table}[{} - u32({index}) % {limit}]", limit - 1),
+                Fold::Flip(bits) => write!(out, "{table}[u32({index}) % {limit} ^ {bits}]"),
+                Fold::Around if table.is_shared => {
+                    write!(
+                        out,
+                        "({table} + middle)[u32({index}) % {limit} + (middle - {})]",
+                        (TABLE_LENGTH + limit) / 2
+                    )
+                }
+                Fold::Around => {
+                    write!(out, "({table} + middle)[i32(u32({index}) % {limit}) - {}]", limit / 2)
+                }
+            },
             Self::Counter(depth) => write!(out, "round{depth}"),
             Self::Variable(index) => out.write_str(VARIABLES[*index].0),
             Self::Element(index) => write!(out, "array[{index}]"),
@@ -178,9 +242,13 @@ impl Display for Expression {
                     Divide | Remainder => {
                         write!(out, "{ty}({ty}({x}) {sign} {ty}(({y} & 63) + 1))")
                     }
+                    // A GPU takes the count modulo the width.
+                    ShiftLeft if bits >= 32 => write!(out, "{ty}(shift_left<{word}>({x}, {y}))"),
+                    ShiftRight if bits >= 32 => write!(out, "shift_right<{ty}>({x}, {y})"),
                     ShiftLeft => write!(out, "{ty}({word}({x}) << u32({y}) % {bits})"),
                     ShiftRight => write!(out, "{ty}({ty}({x}) >> u32({y}) % {bits})"),
                     Minimum => write!(out, "lesser<{ty}>({x}, {y})"),
+                    Rotate => write!(out, "{ty}(rotate<{word}>({ty}({x}), {y}))"),
                     Less => write!(out, "({ty}({x}) < {ty}({y}))"),
                     Equal => write!(out, "(({x} & 3) == ({y} & 3))"),
                     _ => write!(out, "{ty}({word}({x}) {sign} {word}({y}))"),

@@ -1,17 +1,48 @@
 //! Makes kernels that keep CUDA's rules: the whole block reaches each barrier, and the lanes of a
-//! mask reach each warp operation, unless they have returned.
+//! mask reach each warp operation, unless they have returned. They also count on lock
+//! step, and on a waiting thread giving way.
 
-use crate::expression::{ARRAY_LENGTH, Expression, Operator, Type, VARIABLES};
-use crate::kernel::{Agreement, Collective, Jump, Kernel, Shuffle, Statement, Vote};
+use crate::expression::{ARRAY_LENGTH, Expression, Fold, Operator, Table, Type, VARIABLES};
+use crate::kernel::{
+    Agreement, Collective, Jump, Kernel, Lock, Memory, Poll, Shuffle, Statement, Vote,
+};
 use fastrand::Rng;
+use std::collections::BTreeSet;
 
-const SHAPES: [[usize; 3]; 8] =
-    [[32, 1, 1], [64, 1, 1], [96, 1, 1], [8, 8, 1], [4, 4, 4], [48, 1, 1], [7, 5, 1], [5, 3, 5]];
+const SHAPES: [[usize; 3]; 14] = [
+    [32, 1, 1],
+    [64, 1, 1],
+    [96, 1, 1],
+    [128, 1, 1],
+    [48, 1, 1],
+    [8, 8, 1],
+    [16, 8, 1],
+    [32, 4, 1],
+    [64, 2, 1],
+    [7, 5, 1],
+    [4, 4, 4],
+    [16, 2, 4],
+    [32, 2, 2],
+    [5, 3, 5],
+];
+const MEMORIES: [Memory; 6] = {
+    use Memory::*;
+    [Shared, VolatileShared, AtomicShared, VolatileGlobal, AtomicGlobal, FencedGlobal]
+};
+/// As in the prelude.
+const MAX_ROWS: usize = 16;
 const MAX_DEPTH: u32 = 3;
 
 struct Generator {
     rng: Rng,
     threads: usize,
+    lanes: usize,
+    rows: Vec<Memory>,
+    tables: BTreeSet<Table>,
+    meetings: usize,
+    has_tables: bool,
+    has_lock_step: bool,
+    has_waits: bool,
     has_masks: bool,
     has_barriers: bool,
     has_returns: bool,
@@ -28,14 +59,23 @@ struct Place {
     jumps: Option<Agreement>,
     allows_warp_operations: bool,
     allows_return: bool,
+    /// A row that no other side of a branch around this point uses, since those have no order.
+    row: Option<usize>,
 }
 
-pub fn kernel(seed: u32) -> Kernel {
+pub fn kernel(seed: u32, lanes: usize) -> Kernel {
     let mut rng = Rng::with_seed(seed.into());
     let shape = SHAPES[rng.usize(..SHAPES.len())];
-    let (blocks, argument, has_warps) = (rng.usize(1..4), rng.u64(..), rng.u8(..4) > 0);
+    let (blocks, argument, has_warps) = (rng.usize(1..4), rng.u64(..), rng.u8(..3) > 0);
     let mut generator = Generator {
         threads: shape.iter().product(),
+        lanes,
+        rows: Vec::new(),
+        tables: BTreeSet::new(),
+        meetings: 0,
+        has_tables: rng.bool(),
+        has_lock_step: rng.bool(),
+        has_waits: rng.u8(..4) == 0,
         has_masks: has_warps && rng.bool(),
         has_barriers: rng.u8(..3) > 0,
         has_returns: rng.bool(),
@@ -48,9 +88,11 @@ pub fn kernel(seed: u32) -> Kernel {
         jumps: None,
         allows_warp_operations: has_warps,
         allows_return: generator.has_returns,
+        row: generator.lasting_row(),
     };
     let body = (0..4).map(|_| generator.statement(top)).collect();
-    Kernel { seed, blocks, shape, argument, has_masks: generator.has_masks, body }
+    let Generator { has_masks, rows, tables, .. } = generator;
+    Kernel { seed, blocks, shape, lanes, argument, has_masks, rows, tables, body }
 }
 
 impl Generator {
@@ -68,7 +110,43 @@ impl Generator {
         ])
     }
 
+    fn new_row(&mut self, memories: &[Memory]) -> Option<usize> {
+        let (memory, row) = (self.pick(memories), self.rows.len());
+        (self.has_lock_step && row < MAX_ROWS).then(|| self.rows.push(memory)).map(|()| row)
+    }
+
+    /// One that lanes write and read at any distance. An optimiser may move plain accesses so far.
+    fn lasting_row(&mut self) -> Option<usize> {
+        self.new_row(&MEMORIES[1..5])
+    }
+
+    fn lookup(&mut self, place: Place) -> Expression {
+        let table = Table { bits: self.pick(&[8, 16, 32, 32, 64]), is_shared: self.rng.bool() };
+        self.tables.insert(table);
+        let (limit, word) = (self.pick(&[4, 16, 32, 64, 256]), Type { bits: 32, signed: false });
+        let flip = Fold::Flip(self.rng.u32(..limit));
+        let fold = self.pick(&[Fold::Mask, Fold::Reverse, flip, Fold::Around]);
+        let mut index = match self.rng.u8(..4) {
+            0 => self.leaf(place, Agreement::Thread),
+            _ => Expression::Axis(0),
+        };
+        for _ in 0..self.rng.u8(..3) {
+            let other = match self.rng.u8(..4) {
+                0 => self.leaf(place, Agreement::Block),
+                1 => Expression::Constant(self.rng.u64(1..6)),
+                _ => Expression::Axis(self.rng.usize(..3)),
+            };
+            use Operator::{Add, Multiply, ShiftRight, Subtract, Xor};
+            let operator = self.pick(&[Add, Subtract, Multiply, Xor, ShiftRight]);
+            index = Expression::Binary(operator, word, Box::new([index, other]));
+        }
+        Expression::Lookup(table, fold, limit, Box::new(index))
+    }
+
     fn leaf(&mut self, place: Place, agreement: Agreement) -> Expression {
+        if self.has_tables && agreement == Agreement::Thread && self.rng.u8(..3) == 0 {
+            return self.lookup(place);
+        }
         match (self.rng.u8(..10), agreement) {
             (0, _) => Expression::Constant(self.rng.u64(..) >> self.rng.u32(..64)),
             (1 | 2, _) if place.loops > 0 => Expression::Counter(self.rng.usize(..place.loops)),
@@ -115,6 +193,10 @@ impl Generator {
     fn statement(&mut self, place: Place) -> Statement {
         let (variable, may_nest) = (self.rng.usize(..VARIABLES.len()), place.depth < MAX_DEPTH);
         let nests = may_nest && self.rng.u32(..2 + place.depth) == 0;
+        let is_special = !nests && self.rng.bool();
+        if let Some(statement) = is_special.then(|| self.talk(place, variable)).flatten() {
+            return statement;
+        }
         match (nests, self.rng.u8(..12)) {
             (true, ..6) => self.branch(place),
             (true, ..11) => self.repetition(place),
@@ -144,6 +226,42 @@ impl Generator {
         }
     }
 
+    /// A statement that needs lock step, or waits.
+    fn talk(&mut self, place: Place, variable: usize) -> Option<Statement> {
+        let (value, lane) = (self.value(place), self.value(place).below(self.lanes));
+        let poll = self.pick(&[
+            Poll::Volatile,
+            Poll::Addition,
+            Poll::Swap,
+            Poll::RenewedSwap,
+            Poll::Fence,
+        ]);
+        let (all_come, meeting) = (place.depth == 0 && !self.has_returns, self.meetings);
+        Some(match self.rng.u8(..if self.has_waits { 8 } else { 4 }) {
+            0 => Statement::Publish { row: place.row?, value },
+            1 => Statement::Read { variable, row: place.row?, lane },
+            kind @ (2 | 3) => {
+                let row = if kind == 2 { place.row } else { self.new_row(&MEMORIES) }?;
+                Statement::Sequence(vec![
+                    Statement::Publish { row, value },
+                    Statement::Read { variable, row, lane },
+                ])
+            }
+            kind @ (4..=6) if all_come => {
+                self.meetings += 1;
+                if kind == 4 {
+                    Statement::TakeTurns { variable, meeting, poll }
+                } else {
+                    Statement::Meet { variable, meeting, poll }
+                }
+            }
+            _ => Statement::LockedAdd(
+                self.pick(&[Lock::Swap, Lock::Exchange, Lock::Ticket, Lock::WarpSafe]),
+                value,
+            ),
+        })
+    }
+
     fn branch(&mut self, place: Place) -> Statement {
         let (agreement, count) = (self.agreement(), self.pick(&[2, 2, 2, 3]));
         let inside = Place {
@@ -152,7 +270,14 @@ impl Generator {
             ..place
         };
         let (selector, has_else) = (self.selector(place, agreement, count), self.rng.bool());
-        let arm = |index| if index > 0 || has_else { self.body(inside) } else { Vec::new() };
+        let arm = |index| {
+            let row = if index == 1 || agreement < Agreement::Thread {
+                place.row
+            } else {
+                self.lasting_row()
+            };
+            if index > 0 || has_else { self.body(Place { row, ..inside }) } else { Vec::new() }
+        };
         let arms = (0..count).map(arm).collect();
         Statement::Branch { selector, arms, narrows_mask: self.narrows_mask(inside, agreement) }
     }
@@ -197,8 +322,10 @@ impl Generator {
         let kind = self.pick(&[Shuffle::Index, Shuffle::Up, Shuffle::Down, Shuffle::Xor]);
         let agreement =
             if let Shuffle::Index = kind { Agreement::Thread } else { Agreement::Block };
-        let (width, are_all_present) =
-            (self.pick(&[32, 32, 16, 4]), self.threads.is_multiple_of(32) && !self.has_returns);
+        let (width, are_all_present) = (
+            self.pick(&[self.lanes as u64, self.lanes as u64, 32, 16, 4]),
+            self.threads.is_multiple_of(self.lanes) && !self.has_returns,
+        );
         Collective::Shuffle {
             kind,
             operand: self.selector(place, agreement, width as usize),

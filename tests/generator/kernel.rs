@@ -1,14 +1,20 @@
 //! A generated kernel. Its result does not depend on the order in which threads run.
 
-use crate::expression::Expression;
+use crate::expression::{Expression, Table};
+use std::collections::BTreeSet;
 
 pub struct Kernel {
     pub seed: u32,
     pub blocks: usize,
     pub shape: [usize; 3],
+    /// Of a warp.
+    pub lanes: usize,
     pub argument: u64,
     /// Warp operations take the `_sync` form, with a mask that is narrowed at each branch.
     pub has_masks: bool,
+    /// The memory of each row of cells, which has a word for each thread.
+    pub rows: Vec<Memory>,
+    pub tables: BTreeSet<Table>,
     pub body: Vec<Statement>,
 }
 
@@ -39,6 +45,36 @@ pub enum Vote {
     Count,
     All,
     Any,
+}
+
+/// The ways in which lanes can talk in lock step. The prelude has the same names.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Memory {
+    Shared,
+    VolatileShared,
+    AtomicShared,
+    VolatileGlobal,
+    AtomicGlobal,
+    FencedGlobal,
+}
+
+/// The ways to wait for a word. The prelude has the same names.
+#[derive(Clone, Copy, Debug)]
+pub enum Poll {
+    Volatile,
+    Addition,
+    Swap,
+    RenewedSwap,
+    Fence,
+}
+
+/// The ways to take a lock. The prelude has the same names.
+#[derive(Clone, Copy, Debug)]
+pub enum Lock {
+    Swap,
+    Exchange,
+    Ticket,
+    WarpSafe,
 }
 
 /// A value that other threads have a part in.
@@ -75,6 +111,34 @@ pub enum Statement {
         value: Expression,
     },
     AtomicAdd(Expression),
+    /// Adds to the total of the kernel with plain accesses, under a lock.
+    LockedAdd(Lock, Expression),
+    /// Writes the thread's own cell of a row.
+    Publish {
+        row: usize,
+        value: Expression,
+    },
+    /// Adds to a variable the cell of a thread of the same warp, with no barrier.
+    Read {
+        variable: usize,
+        row: usize,
+        lane: Expression,
+    },
+    /// The blocks' first threads wait for each other at this meeting, and each then tells its warp
+    /// the sum of their numbers.
+    Meet {
+        variable: usize,
+        meeting: usize,
+        poll: Poll,
+    },
+    /// The warps' first lanes take turns, the last warp first. Each gets the digits of those before.
+    TakeTurns {
+        variable: usize,
+        meeting: usize,
+        poll: Poll,
+    },
+    /// Several statements that must stay together.
+    Sequence(Vec<Statement>),
     /// Adds to a variable what the threads make of their values.
     Together(usize, Collective, Expression),
     JumpIf(Expression, Jump),

@@ -19,7 +19,10 @@ fn mix(hash: u64, values: impl IntoIterator<Item = u64>) -> u64 {
 
 struct Block {
     threads: Vec<Thread>,
+    lanes: usize,
+    blocks: u64,
     shared: Vec<u64>,
+    rows: Vec<Vec<u32>>,
     total: u64,
     /// Those that wait at the end of the innermost loop's body.
     continued: Threads,
@@ -30,22 +33,35 @@ struct Block {
 /// The hash of all that the kernel writes.
 pub fn run(kernel: &Kernel) -> u64 {
     let (mut total, mut results, count) = (0, Vec::new(), kernel.threads());
-    for block in 0..kernel.blocks as u64 {
+    let ([width, height, _], blocks) = (kernel.shape.map(|it| it as u64), kernel.blocks as u64);
+    for block in 0..blocks {
         let threads = (0..count as u64).map(|index| {
             let start = mix(kernel.argument, [block, index]);
             Thread {
                 argument: kernel.argument,
                 block,
                 index,
+                axes: [index % width, index / width % height, index / width / height],
+                lanes: kernel.lanes as u64,
                 counters: Vec::new(),
                 variables: std::array::from_fn(|it| VARIABLES[it].1.wrap(start >> (3 * it))),
                 array: std::array::from_fn(|it| (start >> (8 * it)) as u32),
             }
         });
         let shared = (0..count as u64).collect();
-        let mut block =
-            Block { threads: threads.collect(), shared, total, continued: 0, broken: 0 };
-        block.run(&kernel.body, (1 << count) - 1);
+        let (threads, rows) =
+            (threads.collect(), vec![(0..count as u32).collect(); kernel.rows.len()]);
+        let mut block = Block {
+            threads,
+            lanes: kernel.lanes,
+            blocks,
+            shared,
+            rows,
+            total,
+            continued: 0,
+            broken: 0,
+        };
+        block.run(&kernel.body, Threads::MAX >> (128 - count));
         total = block.total;
         let result = |it: &Thread| mix(1, it.variables.into_iter().chain(it.array.map(u64::from)));
         results.extend(block.threads.iter().map(result));
@@ -82,7 +98,34 @@ impl Block {
                     thread.array[index.evaluate(thread) as usize] ^= value.evaluate(thread) as u32;
                 }
             }
-            Statement::AtomicAdd(value) => {
+            Statement::Publish { row, value } => {
+                members(active)
+                    .for_each(|it| self.rows[*row][it] = value.evaluate(&self.threads[it]) as u32);
+            }
+            Statement::Read { variable, row, lane } => {
+                for index in members(active) {
+                    let source = index / self.lanes * self.lanes
+                        + lane.evaluate(&self.threads[index]) as usize;
+                    self.add(
+                        index,
+                        *variable,
+                        self.rows[*row][source.min(self.threads.len() - 1)].into(),
+                    );
+                }
+            }
+            Statement::Meet { variable, .. } => {
+                for index in 0..self.lanes.min(self.threads.len()) {
+                    self.add(index, *variable, (1..=self.blocks).sum());
+                }
+            }
+            Statement::TakeTurns { variable, .. } => {
+                let mut digits = 0;
+                for first in (0..self.threads.len()).step_by(self.lanes).rev() {
+                    self.add(first, *variable, digits);
+                    digits = digits * 10 + (first / self.lanes + 1) as u64;
+                }
+            }
+            Statement::AtomicAdd(value) | Statement::LockedAdd(_, value) => {
                 let values = members(active).map(|index| value.evaluate(&self.threads[index]));
                 self.total = values.fold(self.total, u64::wrapping_add);
             }
@@ -108,7 +151,7 @@ impl Block {
                 return arms.iter().zip(groups).map(|(arm, group)| self.run(arm, group)).sum();
             }
             Statement::Loop { rounds, body, .. } => return self.repeat(rounds, body, active),
-            Statement::Call(body) => return self.run(body, active),
+            Statement::Call(body) | Statement::Sequence(body) => return self.run(body, active),
         }
         active
     }
@@ -143,18 +186,23 @@ impl Block {
         }
         let voters = self.those(active, value, |it| it & 1 == 1);
         let result = |index: usize| {
-            let (thread, first) = (&self.threads[index], index / 32 * 32);
-            let in_warp = |set: Threads| (set >> first) as u32;
+            let (thread, first) = (&self.threads[index], index / self.lanes * self.lanes);
+            let in_warp = |set: Threads| (set >> first) as u64 & u64::MAX >> (64 - self.lanes);
             match collective {
                 Collective::Exchange { from } => self.shared[from.evaluate(thread) as usize],
                 Collective::BlockVote(Vote::Count) => voters.count_ones().into(),
                 Collective::BlockVote(Vote::All) => (voters == active).into(),
                 Collective::BlockVote(Vote::Any) => (voters != 0).into(),
-                Collective::WarpVote(Vote::Count) => (in_warp(voters) % 251).into(),
+                Collective::WarpVote(Vote::Count) => in_warp(voters) % 251,
                 Collective::WarpVote(Vote::All) => (in_warp(voters) == in_warp(active)).into(),
                 Collective::WarpVote(Vote::Any) => (in_warp(voters) != 0).into(),
                 Collective::Shuffle { kind, operand, width, is_wide, .. } => {
-                    let lane = source(*kind, thread.index % 32, operand.evaluate(thread), *width);
+                    let lane = source(
+                        *kind,
+                        thread.index % thread.lanes,
+                        operand.evaluate(thread),
+                        *width,
+                    );
                     match in_warp(active) >> lane & 1 {
                         0 => 0,
                         _ => {

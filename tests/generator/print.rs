@@ -2,11 +2,13 @@
 
 use crate::expression::{ARRAY_LENGTH, Expression, VARIABLES};
 use crate::kernel::{Collective, Jump, Kernel, Shuffle, Statement, Vote};
+use std::collections::BTreeSet;
 
 struct Printer<'a> {
     kernel: &'a Kernel,
     lines: Vec<String>,
     uses_shared: bool,
+    used_rows: BTreeSet<usize>,
 }
 
 /// What the statements at one point can name.
@@ -32,7 +34,8 @@ impl Scope {
 pub fn test(kernel: &Kernel, expected: u64) -> String {
     let Kernel { seed, blocks, shape: [x, y, z], argument, .. } = *kernel;
     let threads = kernel.threads();
-    let mut printer = Printer { kernel, lines: Vec::new(), uses_shared: false };
+    let mut printer =
+        Printer { kernel, lines: Vec::new(), uses_shared: false, used_rows: BTreeSet::new() };
     printer.body(&kernel.body, Scope::default());
 
     let variables = VARIABLES.iter().enumerate().map(|(index, (name, ty))| {
@@ -40,11 +43,24 @@ pub fn test(kernel: &Kernel, expected: u64) -> String {
         format!("  {ty}{name} = start >> {};\n", 3 * index)
     });
     let elements = (0..ARRAY_LENGTH).map(|index| format!("u32(start >> {})", 8 * index));
-    let shared = format!("  __shared__ u64 shared[{threads}];\n  shared[thread] = thread;\n");
+    let mut memory = String::new();
+    if printer.uses_shared {
+        memory += &format!("  __shared__ u64 shared[{threads}];\n  shared[thread] = thread;\n");
+    }
+    for (row, kind) in kernel.rows.iter().enumerate().filter(|it| printer.used_rows.contains(&it.0))
+    {
+        memory += &format!("  Row<{kind:?}, {row}> row{row}(scratch, thread);\n");
+    }
+    for table in kernel.tables.iter().filter(|it| it.is_shared) {
+        memory += &format!(
+            "  const u{0} *{table} = shared_table<u{0}>(thread, {threads});\n",
+            table.bits
+        );
+    }
     format!(
-        "\n__global__ void kernel_{seed}(u64 *out, u64 argument) {{\n  \
+        "\n__global__ void kernel_{seed}(u64 *out, u64 argument, Scratch *scratch, const Tables *tables, int middle) {{\n  \
            u32 thread = threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z);\n  \
-           u32 lane = thread % 32, mask0 = ~0u;\n  \
+           u32 lane = thread % lanes;\n  Mask mask0 = ~Mask();\n  \
            u64 start = mix(argument, blockIdx.x, thread);\n  \
            u64 &result = out[1 + blockIdx.x * {threads} + thread];\n  \
            Fields fields{{}};\n\
@@ -54,7 +70,7 @@ pub fn test(kernel: &Kernel, expected: u64) -> String {
          {argument:#x}ull, {expected:#x}ull); }}\n",
         variables.collect::<String>(),
         elements.collect::<Vec<_>>().join(", "),
-        if printer.uses_shared { &shared } else { "" },
+        memory,
         printer.lines.join("\n"),
         finish(),
     )
@@ -85,6 +101,34 @@ impl Printer<'_> {
             Statement::Update(variable, value) => update(*variable, &value.to_string()),
             Statement::Store { index, value } => format!("array[{index}] ^= {value};"),
             Statement::AtomicAdd(value) => format!("atomicAdd(out, u64({value}));"),
+            Statement::LockedAdd(lock, value) => {
+                format!("locked_add<Lock::{lock:?}>(scratch, {value});")
+            }
+            Statement::Publish { row, value } => {
+                self.used_rows.insert(*row);
+                format!("row{row}.write({value});")
+            }
+            Statement::Read { variable, row, lane } => {
+                self.used_rows.insert(*row);
+                let last = self.kernel.threads() - 1;
+                update(
+                    *variable,
+                    &format!("row{row}.read(lesser<u32>(thread - lane + {lane}, {last}))"),
+                )
+            }
+            Statement::Meet { variable, meeting, poll } => {
+                update(*variable, &format!("meet<Poll::{poll:?}, {meeting}>(scratch, thread)"))
+            }
+            Statement::TakeTurns { variable, meeting, poll } => {
+                let warps = self.kernel.threads().div_ceil(self.kernel.lanes);
+                update(
+                    *variable,
+                    &format!("take_turns<Poll::{poll:?}, {meeting}>(scratch, thread, {warps})"),
+                )
+            }
+            Statement::Sequence(body) => {
+                return body.iter().for_each(|it| self.statement(it, scope));
+            }
             Statement::Together(variable, Collective::Exchange { from }, value) => {
                 self.uses_shared = true;
                 let read = update(*variable, &format!("shared[{from}]"));
@@ -113,7 +157,7 @@ impl Printer<'_> {
                     start += &format!(", mask{inner} = mask{outer}");
                     test = format!("mask{inner} = __ballot_sync(mask{inner}, {test}), {test}");
                 }
-                self.line(scope, format!("for (u32 {start}; {test}; ++round{depth}) {{"));
+                self.line(scope, format!("for (Mask {start}; {test}; ++round{depth}) {{"));
                 let mask = if *narrows_mask { inner } else { outer };
                 let label = self.lines.len();
                 self.body(
@@ -139,7 +183,7 @@ impl Printer<'_> {
         scope: Scope,
     ) {
         let (name, mut inside) = (format!("arm{}", scope.indent), scope);
-        let mut start = format!("u32 {name} = {selector}");
+        let mut start = format!("Mask {name} = {selector}");
         if narrows_mask {
             let outer = format!("mask{}", scope.mask);
             let ballots = (0..arms.len())
@@ -180,7 +224,7 @@ impl Printer<'_> {
             Collective::BlockVote(Vote::All) => format!("__syncthreads_and({vote}) != 0"),
             Collective::BlockVote(Vote::Any) => format!("__syncthreads_or({vote}) != 0"),
             // Every lane's bit shows in the remainder, however narrow the variable.
-            Collective::WarpVote(Vote::Count) => format!("u32({}) % 251", warp("ballot", vote)),
+            Collective::WarpVote(Vote::Count) => format!("{} % 251", warp("ballot", vote)),
             Collective::WarpVote(Vote::All) => warp("all", vote) + " != 0",
             Collective::WarpVote(Vote::Any) => warp("any", vote) + " != 0",
             Collective::Shuffle { kind, operand, width, is_wide, is_guarded } => {
