@@ -442,6 +442,7 @@ pub fn all() -> Vec<Module> {
         half_to_int(),
         loose_functions(),
         left_neighbour(),
+        masked_index(),
         values_across_barriers(3),
         multiply_add(),
         float_atomic(),
