@@ -11,8 +11,10 @@ pub fn check_transfer(transfer: Transfer, kind: hipMemcpyKind) -> Result<Transfe
     ensure(kind.is_known(), ErrorCode::InvalidMemcpyDirection)?;
     if transfer.extent.bytes() > 0 {
         let allocations = &runtime()?.allocations;
-        let is_known =
-            [transfer.to, transfer.from].iter().any(|it| allocations.find(it.address).is_some());
+        let source = allocations.find(transfer.from.address);
+        // Another device's stream would pass on a failed one's output as good.
+        source.iter().try_for_each(|it| it.device.check_failure())?;
+        let is_known = source.is_some() || allocations.find(transfer.to.address).is_some();
         let may_be_host = matches!(kind, hipMemcpyKind::HostToHost | hipMemcpyKind::Default);
         ensure(is_known || may_be_host, ErrorCode::InvalidValue)?;
     }

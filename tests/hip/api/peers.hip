@@ -85,3 +85,34 @@ TEST_ALONE(the_first_valid_device_becomes_current) {
   order[1] = 7;
   EXPECT_ERROR(hipErrorInvalidDevice, hipSetValidDevices(order, 2));
 }
+
+__global__ void trap() { __trap(); }
+
+TEST_ALONE(a_failure_reaches_another_device_only_through_its_work) {
+  int *second = zeros_on(1), *first = zeros_on(0), value;
+  hipEvent_t failed;
+  OK(hipEventCreate(&failed));
+  {
+    Gate gate(nullptr);
+    trap<<<1, 1>>>();
+    OK(hipEventRecord(failed, nullptr));
+  }
+  EXPECT_ERROR(hipErrorLaunchFailure, hipDeviceSynchronize());
+  OK(hipSetDevice(1));
+  OK(hipMemcpy(&value, second, sizeof value, hipMemcpyDefault));
+  EXPECT_ERROR(hipErrorLaunchFailure, hipMemcpy(&value, first, sizeof value, hipMemcpyDefault));
+  EXPECT_ERROR(hipErrorLaunchFailure, hipStreamWaitEvent(nullptr, failed, 0));
+  OK(hipDeviceSynchronize());
+
+  OK(hipSetDevice(0));
+  OK(hipDeviceReset());
+  OK(hipEventCreate(&failed));
+  {
+    Gate gate(nullptr);
+    trap<<<1, 1>>>();
+    OK(hipEventRecord(failed, nullptr));
+    OK(hipSetDevice(1));
+    OK(hipStreamWaitEvent(nullptr, failed, 0));
+  }
+  EXPECT_ERROR(hipErrorLaunchFailure, hipDeviceSynchronize());
+}
