@@ -90,7 +90,10 @@ pub struct Table {
 
 impl Display for Table {
     fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
-        write!(out, "{}{}", if self.is_shared { "near" } else { "tables->far" }, self.bits)
+        match self.is_shared {
+            true => write!(out, "near<u{}>()", self.bits),
+            false => write!(out, "tables->far{}", self.bits),
+        }
     }
 }
 

@@ -48,10 +48,10 @@ struct Tables {
   u64 far64[table_length];
 };
 
-template <class T> __device__ const T *shared_table(u32 thread, u32 threads) {
+// Named afresh at each use: as on a GPU, an index wraps only where the pointer is seen to be
+// shared.
+template <class T> __device__ T *near() {
   __shared__ T table[table_length];
-  fill(table, thread, threads);
-  __syncthreads();
   return table;
 }
 

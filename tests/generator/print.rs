@@ -52,10 +52,7 @@ pub fn test(kernel: &Kernel, expected: u64) -> String {
         memory += &format!("  Row<{kind:?}, {row}> row{row}(scratch, thread);\n");
     }
     for table in kernel.tables.iter().filter(|it| it.is_shared) {
-        memory += &format!(
-            "  const u{0} *{table} = shared_table<u{0}>(thread, {threads});\n",
-            table.bits
-        );
+        memory += &format!("  fill({table}, thread, {threads});\n  __syncthreads();\n");
     }
     format!(
         "\n__global__ void kernel_{seed}(u64 *out, u64 argument, Scratch *scratch, const Tables *tables, int middle) {{\n  \

@@ -59,26 +59,6 @@ impl Builder<'_> {
         [self.urem(index, width), self.urem(row, height), self.udiv(row, height)]
     }
 
-    /// Publishes a word in the thread's slot, and then lets `read` look at the slots, given what
-    /// [`Self::flat_thread`] gives. All threads that do so must wait for each other in `meet`.
-    pub(crate) fn exchange(
-        &mut self,
-        slots: Value,
-        word: Value,
-        meet: impl Fn(&mut Self),
-        read: impl FnOnce(&mut Self, (Value, Value)) -> Value,
-    ) -> Value {
-        let (thread, _) = self.flat_thread();
-        let own = self.element(slots, thread, 4u64);
-        self.store(own, word);
-        meet(self);
-        // Found again, so that a CPU driver need not keep them across a barrier.
-        let position = self.flat_thread();
-        let result = read(self, position);
-        meet(self);
-        result
-    }
-
     /// What a lane of this thread's warp has published, or 0 if the block ends before it.
     pub(crate) fn slot_of_lane(
         &mut self,

@@ -29,7 +29,7 @@ pub(crate) fn run(module: &mut Module, tier: Tier) {
             Rewrite::Replace(b.and(votes, mask))
         }
         (Some(intrinsic), &[_, value, operand, width]) if let Some(kind) = intrinsic.shuffle() => {
-            Rewrite::Replace(b.exchange(slots, value, barrier, |b, position| {
+            Rewrite::Replace(exchange(b, slots, value, |b, position| {
                 let lane = b.and(position.0, warp.lanes() - 1);
                 let source = b.shuffle_source(warp, kind, lane, operand, width);
                 b.slot_of_lane(warp, slots, position, source)
@@ -39,13 +39,27 @@ pub(crate) fn run(module: &mut Module, tier: Tier) {
     });
 }
 
-fn barrier(b: &mut Builder) {
+/// Publishes `value`, then lets `read` look at the slots with the thread's index and the count.
+fn exchange(
+    b: &mut Builder,
+    slots: Value,
+    value: Value,
+    read: impl FnOnce(&mut Builder, (Value, Value)) -> Value,
+) -> Value {
+    let (thread, _) = b.flat_thread();
+    let own = b.element(slots, thread, 4u64);
+    b.store(own, value);
     b.intrinsic(Intrinsic::Barrier, &[]);
+    // Found again, so that the driver need not keep them across the barrier.
+    let position = b.flat_thread();
+    let result = read(b, position);
+    b.intrinsic(Intrinsic::Barrier, &[]);
+    result
 }
 
 fn ballot(b: &mut Builder, warp: Warp, slots: Value, predicate: Value) -> Value {
     let (vote, ty) = (b.math(MathOp::u_min, &[predicate, 1u32.into()]), warp.mask_type());
-    b.exchange(slots, vote, barrier, |b, (thread, threads)| {
+    exchange(b, slots, vote, |b, (thread, threads)| {
         let first = b.and(thread, !(warp.lanes() - 1));
         let left = b.sub(threads, first);
         let lanes = b.math(MathOp::u_min, &[left, warp.lanes().into()]);
@@ -62,10 +76,10 @@ fn ballot(b: &mut Builder, warp: Warp, slots: Value, predicate: Value) -> Value 
 }
 
 fn count(b: &mut Builder, slots: Value, predicate: Value) -> Value {
-    b.exchange(slots, 0u32.into(), barrier, |b, _| {
+    exchange(b, slots, 0u32.into(), |b, _| {
         let holds = b.ne(predicate, 0u32);
         b.when(holds, |b| _ = b.atomic(AtomicOp::Add, Scope::Block, &[slots, 1u32.into()]));
-        barrier(b);
+        b.intrinsic(Intrinsic::Barrier, &[]);
         b.load(Type::I32, slots)
     })
 }

@@ -22,22 +22,16 @@ pub(crate) fn run(module: &mut Module, max_threads: Option<u32>) {
         |size| Value::Global(module.add_global(Global::Shared(Layout { size, align: 16 })));
     let (mailboxes, slots) = (shared(threads / 32 * MAILBOX_BYTES), shared(threads * 4));
     let has_messages = module.instructions().any(crosses_halves);
-    let messages = module.kernel_mut().prepend(|b| {
-        let messages = b.allocate(Type::I32.layout());
-        if has_messages {
-            // An earlier block has left its last messages there.
+    let pairs = module.kernel_mut().prepend(|b| Pairs::new(b, mailboxes, slots, has_messages));
+    module.kernel_mut().rewrite(|b, instruction| pairs.lower(b, instruction));
+    module.kernel_mut().promote(&[(pairs.messages, 0u32.into())]);
+    module.rewrite(|b, instruction| match instruction.intrinsic() {
+        Some(Intrinsic::Lane) => {
             let (thread, _) = b.flat_thread();
-            for number in [0u32, 1] {
-                let place = place(b, mailboxes, thread, number.into());
-                b.store(place, 0u64);
-            }
-            b.intrinsic(Intrinsic::Barrier, &[]);
+            Rewrite::Replace(b.urem(thread, Warp::Wide.lanes()))
         }
-        messages
+        _ => Rewrite::Keep,
     });
-    let pairs = Pairs { mailboxes, slots, messages };
-    module.rewrite(|b, instruction| pairs.lower(b, instruction));
-    module.kernel_mut().promote(&[(messages, 0u32.into())]);
     module.warp = HALF;
 }
 
@@ -55,59 +49,75 @@ fn crosses_halves(instruction: &Instruction) -> bool {
     }
 }
 
-fn place(b: &mut Builder, mailboxes: Value, thread: Value, number: Value) -> Value {
-    let (half, turn) = (b.udiv(thread, HALF.lanes()), b.and(number, 1u32));
-    let mailbox = b.element(mailboxes, half, MAILBOX_BYTES);
-    b.element(mailbox, turn, 8u64)
-}
-
 struct Pairs {
-    mailboxes: Value,
+    /// The thread's index in its block, and the number of threads there.
+    position: (Value, Value),
+    lane: Value,
     /// A word for each thread.
     slots: Value,
+    own_slot: Value,
+    /// This half's and its partner's. A last half that has none talks to itself.
+    mailboxes: [Value; 2],
+    has_partner: Value,
     /// The private count of messages so far.
     messages: Value,
 }
 
 impl Pairs {
+    fn new(b: &mut Builder, mailboxes: Value, slots: Value, has_messages: bool) -> Self {
+        let (thread, threads) = b.flat_thread();
+        let half = b.udiv(thread, HALF.lanes());
+        let partner = b.xor(half, 1u32);
+        let first = b.mul(partner, HALF.lanes());
+        let has_partner = b.ult(first, threads);
+        let partner = b.select(has_partner, partner, half);
+        let mailboxes = [half, partner].map(|it| b.element(mailboxes, it, MAILBOX_BYTES));
+        if has_messages {
+            // An earlier block has left its last messages there.
+            for place in [0u64, 8].map(|it| b.offset(mailboxes[0], it)) {
+                b.store(place, 0u64);
+            }
+            b.intrinsic(Intrinsic::Barrier, &[]);
+        }
+        Self {
+            position: (thread, threads),
+            lane: b.urem(thread, Warp::Wide.lanes()),
+            slots,
+            own_slot: b.element(slots, thread, 4u64),
+            mailboxes,
+            has_partner,
+            messages: b.allocate(Type::I32.layout()),
+        }
+    }
+
     fn lower(&self, b: &mut Builder, instruction: &Instruction) -> Rewrite {
-        let lane = |b: &mut Builder| {
-            let (thread, _) = b.flat_thread();
-            b.urem(thread, Warp::Wide.lanes())
-        };
         Rewrite::Replace(match (instruction.intrinsic(), &instruction.operands[..]) {
-            (Some(Intrinsic::Lane), _) => lane(b),
             (Some(Intrinsic::WarpBarrier), _) => {
                 self.meet(b);
                 return Rewrite::Remove;
             }
             (Some(Intrinsic::Ballot), &[mask, predicate]) => {
-                let (own, lane) =
-                    (b.query(Intrinsic::Ballot, &[HALF.all_lanes(), predicate]), lane(b));
+                let own = b.query(Intrinsic::Ballot, &[HALF.all_lanes(), predicate]);
                 let other = self.swap(b, own, [Ordering::Relaxed; 2]);
-                let is_low = b.ult(lane, HALF.lanes());
-                let [low, high] = [b.select(is_low, own, other), b.select(is_low, other, own)]
-                    .map(|it| b.resize(it, Type::I64));
-                let (high, mask) = (b.shl(high, 32u64), b.mask_or_all(mask));
-                let votes = b.or(low, high);
+                let (other, is_low) =
+                    (b.select(self.has_partner, other, 0u32), b.ult(self.lane, HALF.lanes()));
+                let halves = [b.select(is_low, own, other), b.select(is_low, other, own)];
+                let (votes, mask) = (join(b, halves), b.mask_or_all(mask));
                 b.and(votes, mask)
             }
             (Some(intrinsic), &[_, value, operand, width])
                 if let Some(kind) = intrinsic.shuffle() =>
             {
-                let lane = lane(b);
-                let source = b.shuffle_source(Warp::Wide, kind, lane, operand, width);
-                if crosses_halves(instruction) {
-                    let meet = |b: &mut Builder| self.meet(b);
-                    b.exchange(self.slots, value, meet, |b, thread| {
-                        b.slot_of_lane(Warp::Wide, self.slots, thread, source)
-                    })
-                } else {
-                    b.query(
-                        Intrinsic::ShuffleIndex,
-                        &[HALF.all_lanes(), value, source, HALF.lanes().into()],
-                    )
+                let source = b.shuffle_source(Warp::Wide, kind, self.lane, operand, width);
+                if !crosses_halves(instruction) {
+                    let operands = [HALF.all_lanes(), value, source, HALF.lanes().into()];
+                    return b.intrinsic(Intrinsic::ShuffleIndex, &operands).into();
                 }
+                b.store(self.own_slot, value);
+                self.meet(b);
+                let taken = b.slot_of_lane(Warp::Wide, self.slots, self.position, source);
+                self.meet(b);
+                taken
             }
             _ => return Rewrite::Keep,
         })
@@ -119,28 +129,27 @@ impl Pairs {
         self.swap(b, 0u32.into(), [Ordering::Release, Ordering::Acquire]);
     }
 
-    /// Sends a word that the half's lanes have just agreed on, and gives the partner's, or 0 if the
-    /// block ends before it.
+    /// Sends a word that the half's lanes have just agreed on, and gives the partner's.
     fn swap(&self, b: &mut Builder, word: Value, [sending, receiving]: [Ordering; 2]) -> Value {
-        let ((thread, threads), count) = (b.flat_thread(), b.load(Type::I32, self.messages));
-        let (number, partner) = (b.add(count, 1u32), b.xor(thread, HALF.lanes()));
+        let count = b.load(Type::I32, self.messages);
+        let number = b.add(count, 1u32);
         b.store(self.messages, number);
-        let first = b.and(partner, !(HALF.lanes() - 1));
-        let has_partner = b.ult(first, threads);
-        let talk = |b: &mut Builder| {
-            let [own, other] = [thread, partner].map(|it| place(b, self.mailboxes, it, number));
-            let [high, low] = [number, word].map(|it| b.resize(it, Type::I64));
-            let high = b.shl(high, 32u64);
-            let message = b.or(high, low);
-            let atomic = |op, ordering| Op::Atomic { op, ordering, scope: Scope::Block };
-            b.emit(atomic(AtomicOp::Store, sending), &[own, message], None);
-            let [answer] = b.repeat([message], |b, _| {
-                let answer = b.value(atomic(AtomicOp::Load, receiving), &[other], Type::I64);
-                let difference = b.xor(answer, high);
-                ([answer], b.ult(u64::from(u32::MAX), difference))
-            });
-            b.resize(answer, Type::I32)
-        };
-        b.choose(has_partner, talk, |_| 0u32.into())
+        let (turn, message) = (b.and(number, 1u32), join(b, [word, number]));
+        let [own, other] = self.mailboxes.map(|it| b.element(it, turn, 8u64));
+        let atomic = |op, ordering| Op::Atomic { op, ordering, scope: Scope::Block };
+        b.emit(atomic(AtomicOp::Store, sending), &[own, message], None);
+        let [answer] = b.repeat([message], |b, _| {
+            let answer = b.value(atomic(AtomicOp::Load, receiving), &[other], Type::I64);
+            let difference = b.xor(answer, message);
+            ([answer], b.ult(u64::from(u32::MAX), difference))
+        });
+        b.resize(answer, Type::I32)
     }
+}
+
+/// The low word comes first.
+fn join(b: &mut Builder, words: [Value; 2]) -> Value {
+    let [low, high] = words.map(|it| b.resize(it, Type::I64));
+    let high = b.shl(high, 32u64);
+    b.or(low, high)
 }
