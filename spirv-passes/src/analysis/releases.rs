@@ -8,13 +8,13 @@ use super::loops::{Loop, Loops};
 use super::roots::Roots;
 use super::spaces::Spaces;
 use super::waits::Waits;
-use crate::ir::{AtomicOp, BlockId, FunctionId, Instruction, Module, Op, Value, ValueId};
+use crate::ir::{AtomicOp, BlockId, FunctionId, Instruction, Module, Op, Patience, Value, ValueId};
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 pub(crate) struct Zone {
     pub header: BlockId,
-    /// Whether a lane that leaves the loop has taken something that it is to give back.
-    pub takes_lock: bool,
+    /// Of a lane in the zone that has been through the loop.
+    pub patience: Patience,
     /// What follows the loop within one round of the loops around it.
     pub downstream: BTreeSet<BlockId>,
     pub blocks: BTreeSet<BlockId>,
@@ -64,7 +64,12 @@ pub(crate) fn zones(module: &Module) -> Vec<Zone> {
         Zone {
             give_back: leading.iter().copied().filter(gives_back).collect(),
             header: wait.header,
-            takes_lock: inside.is_empty() && wait.polls.iter().any(|it| changes_memory(it)),
+            patience: match wait.polls.iter().any(|it| changes_memory(it)) {
+                // It has made its release already.
+                _ if !inside.is_empty() => Patience::Long,
+                true => Patience::None,
+                false => Patience::Short,
+            },
             downstream: after(&graph, &loops, this, |from, to| {
                 is_open(from) && loops.position(from) < loops.position(to)
             }),

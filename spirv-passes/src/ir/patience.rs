@@ -6,8 +6,8 @@ use super::{Builder, Type, Value};
 const LOOP_BITS: u32 = 21;
 
 /// How long a warp must have been stuck before a lane goes ahead of one that it might release.
-/// Once a warp has run out of some patience, it has none of that kind for the rest of the kernel.
-#[derive(Clone, Copy)]
+/// Once some patience with a loop has run out, there is none of that kind for the rest of the kernel.
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Patience {
     /// The lane has taken the lock that the others want.
     None,
@@ -22,42 +22,50 @@ impl Patience {
         1 << (number % LOOP_BITS as usize)
     }
 
-    /// The operand of a hold: for each patience that may have run out, the loops that still hold.
+    /// The operand of a hold has three sets of loops: those that hold until the short patience runs
+    /// out, until the long one does, and for good.
     pub fn operand(self, strict: u32, releasable: u32) -> u64 {
-        let holding =
-            |spent: u32| u64::from(if spent < self as u32 { strict | releasable } else { strict });
-        (0..=Self::Long as u32).map(|spent| holding(spent) << (LOOP_BITS * spent)).sum()
+        let for_now = match self {
+            Self::None => 0,
+            Self::Short => u64::from(releasable),
+            Self::Long => u64::from(releasable) << LOOP_BITS,
+        };
+        for_now | u64::from(strict) << (2 * LOOP_BITS)
     }
+
+    /// As `spent` below, when all of it has run out.
+    pub const ALL_SPENT: u64 = (1 << (2 * LOOP_BITS)) - 1;
 }
 
+/// Here `waiting` is the set of loops that have lanes waiting in them, and `spent` has the first two
+/// sets of an operand for the loops with which that patience has run out.
 impl Builder<'_> {
-    /// Whether a hold with this operand holds, given the loops that have lanes waiting in them and
-    /// the patience that has run out.
     pub(crate) fn is_held(
         &mut self,
         operand: Value,
         waiting: Value,
         spent: impl Into<Value>,
     ) -> Value {
-        let shift = self.mul(spent, LOOP_BITS);
-        let shift = self.resize(shift, Type::I64);
-        let loops = self.lshr(operand, shift);
-        let loops = self.resize(loops, Type::I32);
-        let holding = self.and(loops, waiting);
-        self.ne(holding, 0u32)
+        let (waiting, left) = (self.resize(waiting, Type::I64), self.not(spent.into()));
+        let in_each_set = self.mul(waiting, 1u64 | 1 << LOOP_BITS | 1 << (2 * LOOP_BITS));
+        let named = self.and(operand, left);
+        let holding = self.and(named, in_each_set);
+        self.ne(holding, 0u64)
     }
 
-    /// The patience that has run out after being stuck for so many turns, given how many turns the
-    /// short and the long one last.
-    pub(crate) fn spent_patience(
+    /// What is spent after being stuck for so many turns, given how many the two kinds last.
+    pub(crate) fn spend_patience(
         &mut self,
         spent: Value,
+        waiting: Value,
         turns: Value,
         [short, long]: [u32; 2],
     ) -> Value {
         let (is_short, is_long) = (self.ule(short, turns), self.ule(long, turns));
-        let now = self.select(is_short, Patience::Short as u32, Patience::None as u32);
-        let now = self.select(is_long, Patience::Long as u32, now);
-        self.math(super::MathOp::u_max, &[spent, now])
+        let sets = self.select(is_short, 1u64, 0u64);
+        let sets = self.select(is_long, 1u64 | 1 << LOOP_BITS, sets);
+        let waiting = self.resize(waiting, Type::I64);
+        let now = self.mul(waiting, sets);
+        self.or(spent, now)
     }
 }

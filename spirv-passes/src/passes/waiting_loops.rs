@@ -77,10 +77,10 @@ fn hold(b: &mut Builder, block: BlockId, upstream: &[(u32, &Zone)], passed: Valu
         upstream.iter().filter(|it| test(it.1)).fold(0, |all, it| all | it.0)
     };
     let releasable = bits(&|it| it.blocks.contains(&block));
-    let locks = bits(&|it| it.blocks.contains(&block) && it.takes_lock);
     let strict = bits(&|_| true) & !releasable;
     let mut operand = Patience::Long.operand(strict, releasable).into();
-    for (loops, patience) in [(releasable, Patience::Short), (locks, Patience::None)] {
+    for patience in [Patience::Short, Patience::None] {
+        let loops = bits(&|it| it.blocks.contains(&block) && it.patience == patience);
         if loops != 0 {
             let passed = b.load(Type::I32, passed);
             let passed = b.and(passed, loops);

@@ -42,7 +42,7 @@ impl<'a> Scheduler<'a> {
         variables: &'a mut Variables,
     ) -> Self {
         let [next, waiting, is_patient, spent_patience] =
-            [(); 4].map(|()| variables.add_word(kernel));
+            [Type::I32, Type::I32, Type::I32, Type::I64].map(|ty| variables.add_number(kernel, ty));
         Self {
             crowd,
             warp,
@@ -225,10 +225,11 @@ impl<'a> Scheduler<'a> {
         rank: u32,
     ) -> Value {
         let is_held = if first.op == Op::Hold {
-            let [waiting, spent, patient] = [self.waiting, self.spent_patience, self.is_patient]
-                .map(|it| b.load(Type::I32, it));
+            let [waiting, patient] =
+                [self.waiting, self.is_patient].map(|it| b.load(Type::I32, it));
+            let spent = b.load(Type::I64, self.spent_patience);
             let is_held = b.is_held(first.operands[0], waiting, spent);
-            let is_for_good = b.is_held(first.operands[0], waiting, Patience::Long as u32);
+            let is_for_good = b.is_held(first.operands[0], waiting, Patience::ALL_SPENT);
             let is_for_now = b.xor(is_held, is_for_good);
             let is_patient = b.and(is_active, is_for_now);
             let patient = b.select(is_patient, 1u32, patient);
@@ -250,12 +251,12 @@ impl<'a> Scheduler<'a> {
 
     /// Gives how many turns in a row have now ended with a patient lane.
     fn count_turn(&self, b: &mut Builder, turns: Value) -> Value {
-        let (patient, spent) =
-            (b.load(Type::I32, self.is_patient), b.load(Type::I32, self.spent_patience));
+        let [waiting, patient] = [self.waiting, self.is_patient].map(|it| b.load(Type::I32, it));
+        let spent = b.load(Type::I64, self.spent_patience);
         let is_patient = b.ne(patient, 0u32);
         let (is_stuck, more) = (self.any(b, is_patient), b.add(turns, 1u32));
         let turns = b.select(is_stuck, more, 0u32);
-        let spent = b.spent_patience(spent, turns, PATIENCE);
+        let spent = b.spend_patience(spent, waiting, turns, PATIENCE);
         b.store(self.spent_patience, spent);
         turns
     }

@@ -65,10 +65,10 @@ impl Variables {
         Self { pointers, scopes, beginnings: HashMap::new(), all: Vec::new() }
     }
 
-    /// A word that starts as zero.
-    pub fn add_word(&mut self, kernel: &mut Function) -> Value {
-        let variable = Builder::new(kernel, BlockId::ENTRY).allocate(Type::I32.layout());
-        self.all.push((variable, 0u32.into(), None));
+    /// One that starts as zero.
+    pub fn add_number(&mut self, kernel: &mut Function, ty: Type) -> Value {
+        let variable = Builder::new(kernel, BlockId::ENTRY).allocate(ty.layout());
+        self.all.push((variable, Value::zero(ty), None));
         variable
     }
 

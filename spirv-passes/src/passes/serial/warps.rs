@@ -63,7 +63,7 @@ pub(super) struct Stalls {
 
 impl Stalls {
     pub fn new(b: &mut Builder) -> Self {
-        Self { turns: Variable::zero(b, Type::I32), spent_patience: Variable::zero(b, Type::I32) }
+        Self { turns: Variable::zero(b, Type::I32), spent_patience: Variable::zero(b, Type::I64) }
     }
 }
 
@@ -267,7 +267,7 @@ impl Turn {
 
     fn hold(&self, b: &mut Builder, group: Value, stalls: Stalls) -> Value {
         let (waiting, spent) = (self.waiting.get(b), stalls.spent_patience.get(b));
-        let [held, for_good] = [spent, (Patience::Long as u32).into()].map(|spent| {
+        let [held, for_good] = [spent, Patience::ALL_SPENT.into()].map(|spent| {
             let lanes = self.memory.lanes_where(b, |b, lane| {
                 let operand = self.memory.load(b, Column::Operand, lane);
                 b.is_held(operand, waiting, spent)
@@ -289,6 +289,7 @@ impl Turn {
             let more = b.add(turns, now);
             b.select(has_ended, 0u32, more)
         });
-        stalls.spent_patience.change(b, |b, spent| b.spent_patience(spent, turns, PATIENCE));
+        let waiting = self.waiting.get(b);
+        stalls.spent_patience.change(b, |b, it| b.spend_patience(it, waiting, turns, PATIENCE));
     }
 }

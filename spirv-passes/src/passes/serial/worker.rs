@@ -38,7 +38,7 @@ pub(super) fn work(b: &mut Builder, blocks: &Blocks) {
         return leave(b, scratch, |_| {});
     };
 
-    let kept = [(end, 0u64), (stalls.turns, 8), (stalls.spent_patience, 12)]
+    let kept = [(end, 0u64), (stalls.turns, 8), (stalls.spent_patience, 16)]
         .map(|it| (it.0, b.offset(header, it.1)));
     let [left_early, is_resumed] = [LEFT_EARLY, IS_RESUMED].map(|it| b.offset(scratch, it));
     let resumed = b.load(Type::I32, is_resumed);
