@@ -24,8 +24,6 @@ pub enum Code {
 #[derive(Clone, Debug)]
 pub struct Lowered {
     pub code: Code,
-    /// For the driver's compiler: the language version and the compute config.
-    pub build_options: String,
     pub interface: Interface,
 }
 
@@ -75,7 +73,7 @@ pub fn lower(request: Request<'_>, observe: Observer<'_>) -> Result<Lowered, Low
         Route::Spirv => Code::Spirv(emit::spirv::for_driver(module, request.target, tier)),
         Route::OpenClC => Code::OpenClC(emit::opencl_c::write(&module, request.target, tier)),
     };
-    Ok(Lowered { code, build_options: build_options(kernel, request), interface })
+    Ok(Lowered { code, interface })
 }
 
 fn run_passes(
@@ -253,25 +251,4 @@ fn check_support(module: &Module, target: &Target) -> Result<(), LowerError> {
         }
     }
     Ok(())
-}
-
-fn build_options(
-    kernel: &Kernel,
-    Request { target, math, max_threads, .. }: Request<'_>,
-) -> String {
-    // Intel's runtime needs the version for SPIR-V too, or atomics on generic pointers fail to link.
-    let mut options = String::from("-cl-std=CL3.0 -w");
-    if math.exact_divide_sqrt {
-        options += " -cl-fp32-correctly-rounded-divide-sqrt";
-    }
-    if math.flush_denormals {
-        options += " -cl-denorms-are-zero";
-    }
-    if let Some(threads) = max_threads.filter(|_| target.is_nvidia()) {
-        // A multiprocessor's 64 Ki registers are in four banks, and a thread takes them in eights.
-        let warps = threads.div_ceil(32).saturating_mul(kernel.min_blocks.unwrap_or(1)).max(1);
-        let registers = (512 / warps.div_ceil(4)) & !7;
-        options += &format!(" -cl-nv-maxrregcount={}", registers.clamp(32, 255));
-    }
-    options
 }

@@ -5,12 +5,16 @@ use crate::options::Options;
 use crate::report::{Report, Verdict};
 use crate::{OUTPUT, Result, process, program, suite, validate};
 use object::{Object, ObjectSymbol};
+use runtime_options::standard_options;
 use spirv_passes::{Code, CodeObject, Driver, LowerError, Request, Route, Target};
 use std::hash::{Hash, Hasher};
 use std::path::Path;
 use std::process::Command;
 use std::time::{Duration, Instant};
 use xxhash_rust::xxh3::Xxh3;
+
+#[path = "../../runtime/src/hal/options.rs"]
+mod runtime_options;
 
 const LIMIT: Duration = Duration::from_secs(300);
 /// What the Level Zero back end adds to a kernel's own options.
@@ -102,7 +106,7 @@ fn check(job: &Job, version: &str) -> Result<Verdict> {
         lowered => lowered?,
     };
     let Code::Spirv(words) = &lowered.code else { return Err("the route is not SPIR-V".into()) };
-    let flags = format!("{} {EXTRA_OPTIONS}", lowered.build_options);
+    let flags = format!("{} {EXTRA_OPTIONS}", standard_options(record.math));
     let mut key = Xxh3::new();
     (version, family.name, &flags, words).hash(&mut key);
     let folder = Path::new(OUTPUT).join("ocloc");

@@ -80,11 +80,9 @@ fn print_code(found: &[Found], options: &Options) -> Result<bool> {
         let kernels = object.record().kernels.iter().enumerate();
         for (index, kernel) in kernels.filter(|it| options.wants(it.1)) {
             let lowered = lower(object, index, route, options.device);
-            let text = lowered.and_then(|lowered| match lowered.code {
+            let text = lowered.and_then(|(lowered, flags)| match lowered.code {
                 Code::Spirv(words) => disassemble(&words),
-                Code::OpenClC(text) => {
-                    Ok(format!("// Build options: {}\n{text}", lowered.build_options))
-                }
+                Code::OpenClC(text) => Ok(format!("// Build options: {flags}\n{text}")),
             });
             section(&readable_name(&kernel.name), text)?;
         }

@@ -3,7 +3,6 @@
 use super::prelude::*;
 use crate::core::MAX_GRID;
 use crate::core::image::{MAX_ROW, MAX_SIDE};
-use spirv_passes::Driver;
 
 /// Where kernels have no clock of their own, they read the host's nanoseconds.
 const NANOSECOND_CLOCK_KHZ: c_int = 1_000_000;
@@ -21,10 +20,8 @@ pub fn properties(device: &Device) -> hipDeviceProp_t {
     let caps = device.caps();
     let (identity, unit) = (&caps.identity, caps.compute_unit);
     let architecture = super::architecture::to_report();
-    let clock_khz = match caps.target.driver {
-        Driver::Nvidia { .. } => clamped(caps.clock_khz),
-        _ => NANOSECOND_CLOCK_KHZ,
-    };
+    let clock_khz =
+        if caps.clock_counts_cycles { clamped(caps.clock_khz) } else { NANOSECOND_CLOCK_KHZ };
     let (unit_threads, unit_blocks) = match identity.is_gpu {
         true => (clamped(unit.threads), clamped(unit.groups)),
         false => {

@@ -86,7 +86,8 @@ impl Survey {
     fn keep_named(&mut self, wanted: &str) -> Result<()> {
         let known: Vec<_> = self.chosen.iter().map(title).collect();
         self.leave_out(&format!("ROSEHIP_DEVICE asks for `{wanted}`"), |adapter| {
-            !title(adapter).to_lowercase().contains(wanted) && !is_pocl(adapter, wanted)
+            !title(adapter).to_lowercase().contains(wanted)
+                && identity(adapter).nickname != Some(wanted)
         });
         if self.chosen.is_empty() {
             let known = known.join("; ");
@@ -133,9 +134,4 @@ fn is_same(first: &Identity, second: &Identity) -> bool {
 
 fn no_device(message: String) -> Error {
     Error::new(ErrorCode::NoDevice, message)
-}
-
-/// PoCL's platform goes by its full name, which nobody types.
-fn is_pocl(adapter: &impl AsRef<dyn Adapter>, wanted: &str) -> bool {
-    wanted == "pocl" && identity(adapter).platform == "Portable Computing Language"
 }

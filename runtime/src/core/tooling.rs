@@ -5,9 +5,9 @@ pub use crate::core::program::readable_name;
 use crate::core::discovery::Survey;
 use crate::core::program::Cache;
 use crate::core::settings::Settings;
-use crate::hal::{Api, Caps};
+use crate::hal::{self, Api, Caps};
 use serde::{Deserialize, Serialize};
-use spirv_passes::{CodeObject, DEFAULT_STACK_BYTES, Driver, Lowered, Request, Route, Target};
+use spirv_passes::{CodeObject, DEFAULT_STACK_BYTES, Lowered, Request, Route, Target};
 use std::path::PathBuf;
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
@@ -98,43 +98,36 @@ pub fn kernel_cache() -> Result<KernelCache> {
     Ok(KernelCache { folder: cache_folder, limit_bytes: cache_bytes, suffix: Cache::SUFFIX })
 }
 
-/// With no `device`, the code needs only what OpenCL 3.0 commonly offers.
+/// Gives the build options too. With no `device`, the code needs only what OpenCL commonly offers.
 pub fn lower(
     object: &CodeObject,
     kernel: usize,
     route: Route,
     device: Option<u16>,
-) -> Result<Lowered> {
-    let target = match device {
-        Some(number) => {
-            let device = crate::core::runtime()?.devices().get(usize::from(number));
-            let device = device.ok_or(format!("there is no device {number}"))?;
-            if !device.caps().routes.contains(&route) {
-                return Err(format!("device {number} does not take {}", route_name(&route)).into());
-            }
-            Target { route, ..device.target.clone() }
+) -> Result<(Lowered, String)> {
+    let find = |number| -> Result<_> {
+        let device = crate::core::runtime()?.devices().get(usize::from(number));
+        let device = device.ok_or(format!("there is no device {number}"))?;
+        if !device.caps().routes.contains(&route) {
+            return Err(format!("device {number} does not take {}", route_name(&route)).into());
         }
-        None => Target {
-            route,
-            driver: Driver::Other,
-            generic_pointers: true,
-            double: true,
-            float_atomics: false,
-            max_argument_bytes: 1024,
-            local_memory_bytes: 64 << 10,
-        },
+        Ok(device)
     };
+    let device = device.map(find).transpose()?;
+    let target = device.map_or_else(hal::opencl::common_target, |it| it.target.clone());
     let record = &object.record().kernels[kernel];
     let request = Request {
         object,
         kernel,
-        target: &target,
+        target: &Target { route, ..target },
         math: settings()?.math(record.math),
         stack_bytes: DEFAULT_STACK_BYTES,
         max_threads: record.max_threads,
-        constants_by_value: matches!(target.driver, Driver::Nvidia { .. }),
+        constants_by_value: device.is_some_and(|it| it.caps().reads_arguments_faster),
         fills_shared: false,
         any_block: false,
     };
-    Ok(spirv_passes::lower(request, &mut |_, _| ())?)
+    let options = device.map(|it| it.build_options(&request));
+    let options = options.unwrap_or_else(|| hal::standard_options(request.math));
+    Ok((spirv_passes::lower(request, &mut |_, _| ())?, options))
 }

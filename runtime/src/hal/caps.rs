@@ -19,6 +19,8 @@ pub struct PciAddress {
 pub struct Identity {
     pub api: Api,
     pub platform: String,
+    /// What users call a platform whose full name nobody types.
+    pub nickname: Option<&'static str>,
     pub name: String,
     /// Changes whenever the driver's binaries may. It is part of the cache key.
     pub driver_version: String,
@@ -37,6 +39,24 @@ pub struct ComputeUnit {
     pub local_bytes: u32,
     /// Local memory that the driver takes for each group.
     pub reserved_local_bytes: u32,
+}
+
+/// The registers lie in four separate files. A warp of 32 threads takes all of its own from one of
+/// them, in eights for each thread.
+impl ComputeUnit {
+    fn registers_per_lane(&self) -> u32 {
+        self.registers / 4 / 32
+    }
+
+    /// How many warps fit if each thread has this many registers.
+    pub fn warps_with(&self, registers: u32) -> u32 {
+        self.registers_per_lane() / registers.max(1).next_multiple_of(8) * 4
+    }
+
+    /// The most registers that each thread may have for this many warps to fit.
+    pub fn registers_for(&self, warps: u32) -> u32 {
+        self.registers_per_lane() / warps.max(1).div_ceil(4) / 8 * 8
+    }
 }
 
 /// A figure that the driver does not know is 0.
@@ -73,4 +93,27 @@ pub struct Caps {
     pub builds_wait_for_kernels: bool,
     /// A kernel that is already built can be launched from an `atexit` handler.
     pub launches_during_exit: bool,
+    /// A kernel reads its arguments far faster than constants behind a pointer.
+    pub reads_arguments_faster: bool,
+    /// The end of local memory, with padding, that a static array can have and an argument cannot.
+    pub withheld_local_bytes: u32,
+    /// A chain of a graph's kernels runs faster as one launch.
+    pub gains_from_fusion: bool,
+    /// A kernel's `clock` counts cycles of [`Self::clock_khz`], rather than nanoseconds.
+    pub clock_counts_cycles: bool,
+}
+
+#[test]
+fn a_register_limit_is_the_largest_that_lets_its_warps_fit() {
+    let unit = ComputeUnit {
+        threads: 0,
+        groups: 0,
+        registers: 65536,
+        local_bytes: 0,
+        reserved_local_bytes: 0,
+    };
+    assert_eq!([4, 12, 16, 17, 32].map(|it| unit.registers_for(it)), [512, 168, 128, 96, 64]);
+    for (warps, registers) in (1..=64).map(|it| (it, unit.registers_for(it))) {
+        assert!(unit.warps_with(registers) >= warps && unit.warps_with(registers + 1) < warps);
+    }
 }

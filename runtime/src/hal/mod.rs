@@ -10,6 +10,7 @@ pub mod host_memory;
 pub mod level_zero;
 mod nvml;
 pub mod opencl;
+mod options;
 mod profile;
 mod region;
 mod shutdown;
@@ -17,11 +18,12 @@ mod shutdown;
 pub mod simulated;
 
 pub use caps::{Api, Caps, ComputeUnit, Identity, MemoryBus, PciAddress};
+pub use options::standard_options;
 pub use profile::{ProfiledQueue, Timer, Times, between_markers};
 pub use region::{Extent, Pattern, Pitched};
 pub use shutdown::close_drivers;
 
-use spirv_passes::{Code, Dispatch};
+use spirv_passes::{Code, Dispatch, MathConfig};
 use std::any::Any;
 use std::sync::Arc;
 
@@ -62,6 +64,8 @@ pub struct Discovery {
 pub trait Adapter: Send + Sync {
     fn caps(&self) -> &Caps;
     fn open(&self) -> Result<Arc<dyn Device>>;
+    /// For a kernel of which `warps` warps, if given, must fit a compute unit's registers together.
+    fn build_options(&self, math: MathConfig, warps: Option<u32>) -> String;
     /// The device's memory that no process has, if the driver can tell.
     fn free_bytes(&self) -> Option<u64> {
         None
@@ -92,7 +96,7 @@ pub enum Source<'a> {
 #[derive(Clone, Copy)]
 pub struct Build<'a> {
     pub source: Source<'a>,
-    /// In OpenCL's spelling.
+    /// [`Adapter::build_options`], and then the user's.
     pub options: &'a str,
     /// Asks the compiler to use few enough registers for groups of this size. It is set only
     /// after a plain build reported a smaller [`KernelLimits::max_threads`].

@@ -19,7 +19,7 @@ use crate::abi::ErrorCode;
 use crate::hal::{self, Adapter, Caps};
 use once_cell::sync::OnceCell;
 use parking_lot::{Mutex, RwLock};
-use spirv_passes::Target;
+use spirv_passes::{Request, Target};
 use std::sync::atomic::AtomicU32;
 use std::sync::{Arc, Weak};
 use std::time::{Duration, Instant};
@@ -114,6 +114,13 @@ impl Device {
         &self.caps
     }
 
+    /// The registers must suffice for as many blocks as the kernel asks to run together.
+    pub(super) fn build_options(&self, request: &Request<'_>) -> String {
+        let blocks = request.object.record().kernels[request.kernel].min_blocks.unwrap_or(1);
+        let warps = request.max_threads.map(|it| it.div_ceil(32).saturating_mul(blocks));
+        self.adapter.build_options(request.math, warps)
+    }
+
     pub fn memory_bus(&self) -> hal::MemoryBus {
         self.adapter.memory_bus()
     }
@@ -136,8 +143,7 @@ impl Device {
     }
 
     pub(super) fn wants_constants_by_value(&self) -> bool {
-        matches!(self.target.driver, spirv_passes::Driver::Nvidia { .. })
-            && !self.runtime.settings.checks_memory
+        self.caps.reads_arguments_faster && !self.runtime.settings.checks_memory
     }
 
     /// Opens the device at the first call.

@@ -4,8 +4,8 @@ use crate::core::memory::{Allocation, Kind, Lease};
 use crate::core::program::{Fused, KernelKey, Launch, Variables};
 use crate::core::{Command, Completion, Device, Result, Stream, Transfer};
 use crate::hal::{Address, MemoryKind};
+use spirv_passes::Shape;
 use spirv_passes::fusion::{Crew, Member, Table};
-use spirv_passes::{Driver, Shape};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -78,10 +78,8 @@ pub struct Chain {
     command: Option<Command>,
 }
 
-/// A CPU's launches are cheap, and its blocks are better left to the driver.
 fn is_wanted(device: &Device) -> bool {
-    let is_nvidia = matches!(device.target.driver, Driver::Nvidia { .. });
-    device.runtime.settings.graph_fusion.unwrap_or(is_nvidia)
+    device.runtime.settings.graph_fusion.unwrap_or(device.caps().gains_from_fusion)
 }
 
 /// Whether the kernel is worth looking at.

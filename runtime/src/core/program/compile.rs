@@ -42,7 +42,6 @@ pub struct Recipe {
 #[derive(Serialize, Deserialize)]
 pub struct Prepared {
     pub interface: Interface,
-    options: String,
     format: Format,
     #[serde(skip)]
     bytes: Vec<u8>,
@@ -85,6 +84,11 @@ impl Recipe {
         }
     }
 
+    fn options(&self) -> String {
+        let own = self.device.build_options(&self.request());
+        format!("{own} {}", self.device.runtime.settings.jit_flags)
+    }
+
     fn key(&self) -> u128 {
         let Request { object, kernel, target, math, stack_bytes, max_threads, .. } = self.request();
         let driver = &self.device.caps().identity;
@@ -101,7 +105,7 @@ impl Recipe {
                 self.variant,
             ),
             (format!("{:?}", driver.api), &driver.platform, &driver.name, &driver.driver_version),
-            &self.device.runtime.settings.jit_flags,
+            self.options(),
         );
         xxh3_128(&serde_json::to_vec(&facts).expect("there are no maps"))
     }
@@ -141,12 +145,10 @@ impl Recipe {
             ),
             Code::OpenClC(text) => (Format::OpenClC, "kernel.cl", text.into_bytes()),
         };
-        let options =
-            format!("{} {}", lowered.build_options, self.device.runtime.settings.jit_flags);
         self.dump(name, || bytes.clone());
         self.dump("math.txt", || self.request().math.to_string().into());
-        self.dump("options.txt", || options.clone().into());
-        Ok(Prepared { interface: lowered.interface, options, format, bytes, is_fresh: true })
+        self.dump("options.txt", || self.options().into());
+        Ok(Prepared { interface: lowered.interface, format, bytes, is_fresh: true })
     }
 
     fn dump(&self, file: &str, contents: impl FnOnce() -> Vec<u8>) {
@@ -173,7 +175,7 @@ impl Recipe {
             .ok_or_else(|| self.blame(Error::new(ErrorCode::Deinitialized, cause)))?;
         let code = prepared.code();
         let source = code.as_ref().map_or(Source::Binary(&prepared.bytes), Source::Code);
-        let build = Build { source, options: &prepared.options, fit_threads: self.fit_threads };
+        let build = Build { source, options: &self.options(), fit_threads: self.fit_threads };
         let driver = self.device.driver()?;
         let built =
             tracing::trace_span!(target: "compile", "build", kernel = %self.readable_name())

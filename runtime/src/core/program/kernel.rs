@@ -7,7 +7,7 @@ use crate::hal::{self, Argument, KernelLimits, Queue};
 use once_cell::sync::OnceCell;
 use smallvec::SmallVec;
 use spirv_passes::fusion::Member;
-use spirv_passes::{Dispatch, Driver, Geometry, Hidden, Interface, Slot, serial_blocks_per_unit};
+use spirv_passes::{Dispatch, Geometry, Hidden, Interface, Slot, serial_blocks_per_unit};
 use std::ops::Range;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Once};
@@ -158,14 +158,13 @@ impl Program {
         self.max_shared_bytes().saturating_sub(self.interface.static_shared_bytes)
     }
 
-    /// NVIDIA's driver keeps the last few bytes of local memory from an argument, though not from a
-    /// static array.
+    /// Whether the launch reaches into [`hal::Caps::withheld_local_bytes`].
     #[inline]
     pub(super) fn needs_last_shared_bytes(&self, dynamic_bytes: u32) -> bool {
-        const KEPT_AND_PADDING: u32 = 256;
-        dynamic_bytes.saturating_add(self.interface.shared_padding.dynamic_bytes)
-            > self.max_dynamic_shared_bytes().saturating_sub(KEPT_AND_PADDING)
-            && matches!(self.device().target.driver, Driver::Nvidia { .. })
+        let withheld = self.device().caps().withheld_local_bytes;
+        withheld > 0
+            && dynamic_bytes.saturating_add(self.interface.shared_padding.dynamic_bytes)
+                > self.max_dynamic_shared_bytes().saturating_sub(withheld)
     }
 
     /// Waits for the build.
@@ -205,11 +204,11 @@ impl Program {
         if unit.groups == 1 || matches!(self.interface.geometry, Geometry::Serial { .. }) {
             return Ok(1);
         }
-        // Warps get registers in eights a thread, from four separate files.
-        let by_registers =
-            unit.registers / 4 / (32 * limits.registers.max(1).next_multiple_of(8)) * 4 / warps;
-        let static_bytes = limits.local_bytes.max(self.interface.static_shared_bytes);
-        let shared = static_bytes + dynamic_shared_bytes as u32 + unit.reserved_local_bytes;
+        let by_registers = unit.warps_with(limits.registers) / warps;
+        let Interface { static_shared_bytes, shared_padding: padding, .. } = self.interface;
+        let static_bytes = limits.local_bytes.max(static_shared_bytes + padding.static_bytes);
+        let dynamic_bytes = dynamic_shared_bytes as u32 + padding.dynamic_bytes;
+        let shared = static_bytes + dynamic_bytes + unit.reserved_local_bytes;
         let by_shared = unit.local_bytes / (shared + 1).next_multiple_of(256);
         Ok(unit.groups.min(unit.threads / (warps * 32)).min(by_registers).min(by_shared).max(1))
     }

@@ -6,7 +6,7 @@ use crate::hal::{
     self, Api, Caps, ComputeUnit, Discovery, Error, Identity, MemoryBus, PciAddress, Result,
 };
 use level_zero_sys::{Structure, *};
-use spirv_passes::{Driver, Route, Target};
+use spirv_passes::{Driver, MathConfig, Route, Target};
 use std::ptr::null_mut;
 use std::sync::Arc;
 
@@ -43,6 +43,7 @@ pub struct Adapter {
     pub device: Handle,
     pub caps: Caps,
     memory_bus: MemoryBus,
+    own_options: &'static str,
     pub queue_group: u32,
     /// The engines of that group.
     pub queue_count: u32,
@@ -67,6 +68,10 @@ impl hal::Adapter for Adapter {
     fn open(&self) -> Result<Arc<dyn hal::Device>> {
         hal::shutdown::count_visits();
         Ok(Arc::new(Device::open(self.clone())?))
+    }
+
+    fn build_options(&self, math: MathConfig, _warps: Option<u32>) -> String {
+        hal::standard_options(math) + self.own_options
     }
 
     fn memory_bus(&self) -> MemoryBus {
@@ -135,11 +140,17 @@ fn describe(driver: Handle, device: Handle) -> Result<Adapter> {
     let (queue_group, queue_count) = queue_group(device)?;
 
     let hardware_threads_per_unit = general.numEUsPerSubslice * general.numThreadsPerEU;
-    let target = target(device, &general, &compute, has("ZE_extension_float_atomics"))?;
+    let mut subgroup_sizes = compute.subGroupSizes.iter().take(compute.numSubGroupSizes as usize);
+    let has_warps = general.vendorId == INTEL_VENDOR
+        && general.type_ == ZE_DEVICE_TYPE_GPU
+        && subgroup_sizes.any(|&size| size == 32);
+    let family = if has_warps { Driver::IntelGpu } else { Driver::Other };
+    let target = target(device, family, &general, &compute, has("ZE_extension_float_atomics"))?;
     let caps = Caps {
         identity: Identity {
             api: Api::LevelZero,
             platform: "Level Zero".into(),
+            nickname: None,
             name: text(&general.name),
             driver_version: format!("{version:#x} for device {:#x}", general.deviceId),
             uuid: Some(general.uuid.id),
@@ -171,6 +182,10 @@ fn describe(driver: Handle, device: Handle) -> Result<Adapter> {
         queue_priorities: true,
         builds_wait_for_kernels: false,
         launches_during_exit: false,
+        reads_arguments_faster: false,
+        withheld_local_bytes: 0,
+        gains_from_fusion: false,
+        clock_counts_cycles: false,
     };
     let sharing = access.sharedSingleDeviceAllocCapabilities;
     Ok(Adapter {
@@ -181,6 +196,8 @@ fn describe(driver: Handle, device: Handle) -> Result<Adapter> {
             clock_khz: memories.iter().map(|it| it.maxClockRate * 1000).max().unwrap_or(0),
             bits: memories.iter().map(|it| it.maxBusWidth).sum(),
         },
+        // Without this, Intel's compiler may use 32-bit offsets.
+        own_options: if has_warps { " -ze-opt-greater-than-4GB-buffer-required" } else { "" },
         queue_group,
         queue_count,
         in_order_lists: match general.vendorId {
@@ -201,6 +218,7 @@ fn describe(driver: Handle, device: Handle) -> Result<Adapter> {
 
 fn target(
     device: Handle,
+    driver: Driver,
     general: &ze_device_properties_t,
     compute: &ze_device_compute_properties_t,
     reports_atomics: bool,
@@ -212,13 +230,9 @@ fn target(
         return Err(Error::Driver(format!("{} takes no SPIR-V", text(&general.name))));
     }
     let add = ZE_DEVICE_FP_ATOMIC_EXT_FLAG_GLOBAL_ADD | ZE_DEVICE_FP_ATOMIC_EXT_FLAG_LOCAL_ADD;
-    let mut subgroup_sizes = compute.subGroupSizes.iter().take(compute.numSubGroupSizes as usize);
-    let has_warps = general.vendorId == INTEL_VENDOR
-        && general.type_ == ZE_DEVICE_TYPE_GPU
-        && subgroup_sizes.any(|&size| size == 32);
     Ok(Target {
         route: Route::Spirv,
-        driver: if has_warps { Driver::IntelGpu } else { Driver::Other },
+        driver,
         // Level Zero's SPIR-V environment requires them.
         generic_pointers: true,
         double: module.flags & ZE_DEVICE_MODULE_FLAG_FP64 != 0,

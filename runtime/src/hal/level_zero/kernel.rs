@@ -7,7 +7,7 @@ use super::object::{Kind, Object};
 use crate::hal::{self, Argument, Build, Error, KernelLimits, Result, Source};
 use level_zero_sys::*;
 use parking_lot::Mutex;
-use spirv_passes::{Code, Dispatch, Driver, ENTRY_POINT};
+use spirv_passes::{Code, Dispatch, ENTRY_POINT};
 use std::ffi::CString;
 use std::ptr::{null, null_mut};
 use std::sync::Arc;
@@ -26,14 +26,6 @@ pub struct Kernel {
     context: Arc<Context>,
 }
 
-/// Intel's compiler takes OpenCL's options. Without its own flag it may use 32-bit offsets.
-fn build_flags(options: &str, driver: Driver) -> String {
-    match driver {
-        Driver::IntelGpu => format!("{options} -ze-opt-greater-than-4GB-buffer-required"),
-        _ => options.into(),
-    }
-}
-
 /// The module, and the compiler's log.
 fn create_module(context: &Context, build: Build<'_>) -> Result<(Object, String)> {
     let (format, input, size) = match build.source {
@@ -45,7 +37,7 @@ fn create_module(context: &Context, build: Build<'_>) -> Result<(Object, String)
             return Err(Error::Build("Level Zero takes only SPIR-V".into()));
         }
     };
-    let flags = CString::new(build_flags(build.options, context.adapter.caps.target.driver))
+    let flags = CString::new(build.options)
         .map_err(|_| Error::Build("an option holds a zero byte".into()))?;
     let description = ze_module_desc_t {
         format,

@@ -10,11 +10,12 @@ use opencl3::device::{
     CL_DEVICE_SVM_FINE_GRAIN_BUFFER, CL_DEVICE_TYPE_ALL, CL_DEVICE_TYPE_CPU, Device,
 };
 use opencl3::platform::{Platform, get_platforms};
-use spirv_passes::{Driver, Route, Target};
+use spirv_passes::{Driver, MathConfig, Route, Target};
 use std::sync::Arc;
 
 const NVIDIA_VENDOR: u32 = 0x10de;
 const INTEL_VENDOR: u32 = 0x8086;
+const POCL_PLATFORM: &str = "Portable Computing Language";
 const SINGLE_FP_ATOMIC_CAPABILITIES: u32 = 0x4231;
 const DOUBLE_FP_ATOMIC_CAPABILITIES: u32 = 0x4232;
 const GLOBAL_AND_LOCAL_FP_ATOMIC_ADD: u64 = 1 << 1 | 1 << 17;
@@ -56,6 +57,11 @@ impl Adapter {
         self.is_intel_cpu() || is_pocl && self.memory_model == MemoryModel::Svm
     }
 
+    /// What the compiler is allowed, so that this many warps fit.
+    pub fn register_limit(&self, warps: u32) -> u32 {
+        self.caps.compute_unit.registers_for(warps).clamp(32, 255)
+    }
+
     fn managed_gpu(&self) -> Option<&(nvml::Gpu, MemoryBus)> {
         let find = || {
             let gpu = nvml::Gpu::find(self.caps.identity.uuid.filter(|_| self.is_nvidia())?)?;
@@ -78,6 +84,14 @@ impl hal::Adapter for Adapter {
         Ok(Arc::new(starting_driver(|| Context::open(self.clone()))?))
     }
 
+    fn build_options(&self, math: MathConfig, warps: Option<u32>) -> String {
+        let mut options = hal::standard_options(math);
+        if let Some(warps) = warps.filter(|_| self.is_nvidia()) {
+            options += &format!(" -cl-nv-maxrregcount={}", self.register_limit(warps));
+        }
+        options
+    }
+
     fn free_bytes(&self) -> Option<u64> {
         match self.caps.pageable_access {
             true => host_memory::available_bytes(),
@@ -87,6 +101,19 @@ impl hal::Adapter for Adapter {
 
     fn memory_bus(&self) -> MemoryBus {
         self.managed_gpu().map_or_else(MemoryBus::default, |it| it.1)
+    }
+}
+
+/// What OpenCL 3.0 commonly offers.
+pub fn common_target() -> Target {
+    Target {
+        route: Route::OpenClC,
+        driver: Driver::Other,
+        generic_pointers: true,
+        double: true,
+        float_atomics: false,
+        max_argument_bytes: 1024,
+        local_memory_bytes: 64 << 10,
     }
 }
 
@@ -178,6 +205,7 @@ fn describe(platform: Platform, device: Device) -> opencl3::Result<Option<Adapte
         identity: Identity {
             api: Api::OpenCl,
             platform: platform.name()?,
+            nickname: (platform.name()? == POCL_PLATFORM).then_some("pocl"),
             name: device.name()?.trim().into(),
             driver_version: format!("{} {}", platform.version()?, device.driver_version()?),
             uuid: device.uuid_khr().ok().filter(|_| has("cl_khr_device_uuid")),
@@ -204,6 +232,11 @@ fn describe(platform: Platform, device: Device) -> opencl3::Result<Option<Adapte
         builds_wait_for_kernels: is_nvidia,
         // CPU drivers compile during a launch, with an LLVM whose statics are gone by then.
         launches_during_exit: !is_cpu,
+        reads_arguments_faster: is_nvidia,
+        withheld_local_bytes: if is_nvidia { 256 } else { 0 },
+        // A CPU's launches are cheap, and its blocks are better left to the driver.
+        gains_from_fusion: is_nvidia,
+        clock_counts_cycles: is_nvidia,
     };
     let max_allocation_bytes = device.max_mem_alloc_size()?;
     let (platform, device) = (Handle(platform.id() as usize), Handle(device.id() as usize));
@@ -224,7 +257,7 @@ fn driver_family(
     has_nvidia_queries: bool,
 ) -> opencl3::Result<Driver> {
     let name = platform.name()?;
-    Ok(if name == "Portable Computing Language" {
+    Ok(if name == POCL_PLATFORM {
         let major_version =
             device.driver_version()?.split('.').next().and_then(|it| it.parse().ok());
         match major_version {

@@ -18,7 +18,6 @@ use std::sync::{Arc, Once};
 
 /// Lets a kernel reach host, device and shared USM that no argument names.
 const INDIRECT_ACCESS: [u32; 3] = [0x4200, 0x4201, 0x4202];
-const NVIDIA_MAX_REGISTERS: u32 = 255;
 
 pub struct Program {
     raw: Owned,
@@ -115,14 +114,9 @@ impl Program {
 
     pub fn build_kernel(context: &Context, build: Build<'_>) -> Result<Kernel> {
         let adapter = &context.adapter;
-        let unit_registers = adapter.caps.compute_unit.registers;
         let mut options = build.options.to_owned();
-        let mut most_registers = NVIDIA_MAX_REGISTERS;
         if adapter.is_nvidia() {
             options += " -cl-nv-verbose";
-            if let Some(threads) = build.fit_threads {
-                most_registers = most_registers.min(unit_registers / threads / 8 * 8);
-            }
         }
         let program = Self::build(context, build.source, &options)?;
         let mut entry = program.entry(ENTRY_POINT)?;
@@ -142,11 +136,11 @@ impl Program {
                 }
                 Source::Code(_) => None,
             };
+            let most_registers = adapter.register_limit(build.fit_threads.unwrap_or(0) / 32);
             limits.registers =
                 registers_in(&program.log).or(stored).unwrap_or(most_registers).max(1);
-            // The query says 256 whatever the kernel. Warps get registers in eights a thread, from
-            // four separate files.
-            let warps = unit_registers / 4 / (32 * limits.registers.next_multiple_of(8)) * 4;
+            // The query says 256 whatever the kernel.
+            let warps = adapter.caps.compute_unit.warps_with(limits.registers);
             limits.max_threads = (warps * 32).min(adapter.caps.max_group_threads);
         }
         let binary = match build.source {

@@ -17,4 +17,4 @@ mod resident;
 mod tests;
 mod utilities;
 
-pub use adapter::discover;
+pub use adapter::{common_target, discover};

@@ -67,6 +67,7 @@ fn caps(memory_bytes: u64) -> Caps {
         identity: Identity {
             api: Api::OpenCl,
             platform: "simulator".into(),
+            nickname: None,
             name: "simulated GPU".into(),
             driver_version: "1".into(),
             uuid: None,
@@ -103,6 +104,10 @@ fn caps(memory_bytes: u64) -> Caps {
         queue_priorities: false,
         builds_wait_for_kernels: true,
         launches_during_exit: true,
+        reads_arguments_faster: true,
+        withheld_local_bytes: 256,
+        gains_from_fusion: true,
+        clock_counts_cycles: true,
     }
 }
 
@@ -212,6 +217,10 @@ impl State {
 impl super::Adapter for Simulator {
     fn caps(&self) -> &Caps {
         &self.0.caps
+    }
+
+    fn build_options(&self, _: spirv_passes::MathConfig, _: Option<u32>) -> String {
+        String::new()
     }
 
     fn open(&self) -> Result<Arc<dyn super::Device>> {

@@ -1,0 +1,15 @@
+//! The build options that OpenCL defines. Intel's compiler takes them through Level Zero too.
+
+use spirv_passes::MathConfig;
+
+pub fn standard_options(math: MathConfig) -> String {
+    // Intel's runtime needs the version for SPIR-V too, or atomics on generic pointers fail to link.
+    let mut options = String::from("-cl-std=CL3.0 -w");
+    if math.exact_divide_sqrt {
+        options += " -cl-fp32-correctly-rounded-divide-sqrt";
+    }
+    if math.flush_denormals {
+        options += " -cl-denorms-are-zero";
+    }
+    options
+}
