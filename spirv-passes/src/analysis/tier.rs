@@ -114,10 +114,19 @@ fn keeps_barriers(driver: Driver, kernel: &Function, spaces: &Spaces, blocks: &[
         Driver::Pocl { major_version: ..7 } => run_once(kernel, blocks),
         // PoCL 7.1 miscompiles some under a condition, and recomputes values wrongly after others.
         Driver::Pocl { .. } => blocks.is_empty(),
-        // Intel's CPU runtime gives every thread the last one's pointer.
-        Driver::IntelCpu => !carries_private_pointer(kernel, spaces, blocks),
+        // Intel's CPU runtime gives every thread the last one's pointer, and loses values in some
+        // loops that the block votes on.
+        Driver::IntelCpu => {
+            !carries_private_pointer(kernel, spaces, blocks) && !counts_in_loop(kernel)
+        }
         _ => true,
     }
+}
+
+fn counts_in_loop(kernel: &Function) -> bool {
+    let loops = Loops::find(&Graph::of(kernel));
+    (sites(kernel, |it| it == Intrinsic::BarrierCount).iter())
+        .any(|block| loops.loops.iter().any(|it| loops.contains(it, *block)))
 }
 
 /// Whether these blocks may hold a pointer into private memory that has come through a phi.

@@ -51,8 +51,9 @@ impl<'a> Waits<'a> {
         let graph = Graph::of(function);
         let (loops, dominators) = (Loops::find(&graph), Dominators::new(&graph));
         let retries = Retries::new(function, &loops, &dominators);
+        let used = function.operands().filter_map(Value::local).collect();
         let wait = |this: &Loop| {
-            let body = Body { waits: self, id, function, loops: &loops, this };
+            let body = Body { waits: self, id, function, loops: &loops, this, used: &used };
             let polls = body.polls(&dominators);
             let waits = !polls.is_empty() && retries.of(this).is_none();
             waits.then_some(Wait { header: this.header, polls })
@@ -67,6 +68,7 @@ struct Body<'a, 'm> {
     function: &'m Function,
     loops: &'a Loops,
     this: &'a Loop,
+    used: &'a HashSet<ValueId>,
 }
 
 /// The values that depend on some instructions, within a loop.
@@ -111,8 +113,9 @@ impl<'m> Body<'_, 'm> {
         let Waits { spaces, polls, fences, reads, .. } = self.waits;
         let is_fenced =
             self.instructions().any(|it| Self::does(it.1, Instruction::is_fence, fences));
+        let is_heeded = |it: &Instruction| it.result.is_some_and(|id| self.used.contains(&id));
         let is_source = |it: &&Instruction| {
-            Self::does(it, |it| is_poll(spaces, self.id, it), polls)
+            Self::does(it, |it| is_poll(spaces, self.id, it) && is_heeded(it), polls)
                 || is_fenced && Self::does(it, |it| is_foreign_load(spaces, self.id, it), reads)
         };
         let sources: Vec<_> = self.instructions().map(|it| it.1).filter(is_source).collect();

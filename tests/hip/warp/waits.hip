@@ -94,3 +94,29 @@ TEST(a_copy_runs_beside_polling_kernels) {
 TEST(a_kernel_runs_beside_polling_kernels) {
   stops_polling_kernels([](int *stop, hipStream_t stream) { set_flag<<<1, 1, 0, stream>>>(stop); });
 }
+
+// The loop around the lock reads many flags, so it may be a wait too.
+__global__ void queue_in_rounds(unsigned *words, int rounds, int *together) {
+  volatile unsigned *serving = words + 1;
+  for (int round = 0; round < rounds; ++round) {
+    unsigned ticket = atomicAdd(words, 1);
+    while (*serving != ticket) {
+    }
+    __threadfence();
+    atomicAdd(words + 1, 1);
+    unsigned stops = 0;
+#pragma unroll
+    for (int index = 0; index < 20; ++index)
+      stops += serving[1 + index];
+    if (stops)
+      break;
+    together[round * warpSize + threadIdx.x] = __popcll(__ballot(1));
+  }
+}
+
+TEST(lanes_meet_again_after_each_turn_at_a_ticket_lock) {
+  constexpr int rounds = 3;
+  int *together = device_zeros<int>(rounds * 32);
+  queue_in_rounds<<<1, 32>>>(device_zeros<unsigned>(22), rounds, together);
+  EXPECT(download(together, rounds * 32) == std::vector<int>(rounds * 32, 32));
+}
