@@ -24,4 +24,4 @@ help:
 	@echo 'PROFILE=dev builds faster, and runs slower.'
 
 $(SCRIPTS):
-	@scripts/$@
+	@scripts/$@ $(if $(filter stage,$@),product)
