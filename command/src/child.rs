@@ -1,6 +1,7 @@
 //! Runs other programs, any of which may crash or hang.
 
 use crate::Result;
+use rosehip::tooling::Devices;
 use std::fs::File;
 use std::io::{Read, Seek};
 use std::os::unix::process::ExitStatusExt;
@@ -53,4 +54,14 @@ fn text_of(mut file: File) -> Result<String> {
     file.rewind()?;
     file.read_to_end(&mut bytes)?;
     Ok(String::from_utf8_lossy(&bytes).into())
+}
+
+/// What a program would find, in the environment that `prepare` gives it.
+pub fn survey(prepare: impl FnOnce(&mut Command)) -> Result<Devices> {
+    let mut command = probe(&["devices"])?;
+    prepare(&mut command);
+    // Drivers and their layers print too.
+    let printed = output_of(&mut command)?;
+    let answer = printed.lines().find_map(|line| serde_json::from_str(line).ok());
+    Ok(answer.ok_or("a driver ended the process")?)
 }

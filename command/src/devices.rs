@@ -6,7 +6,6 @@ use crate::{Result, child};
 use rosehip::tooling::{self, DeviceFacts, Devices};
 use serde::Serialize;
 use std::fmt::{self, Display, Formatter};
-use std::process::Command;
 
 #[derive(Serialize)]
 pub struct Listing {
@@ -16,22 +15,12 @@ pub struct Listing {
 }
 
 pub fn list() -> Listing {
-    let found = survey(|_| ()).unwrap_or_else(|error| Devices {
+    let found = child::survey(|_| ()).unwrap_or_else(|error| Devices {
         devices: Vec::new(),
         notes: Vec::new(),
         error: Some(format!("the runtime does not start: {error}")),
     });
     Listing { found, opencl_drivers: drivers::examine() }
-}
-
-/// What a program would find, in the environment that `prepare` gives it.
-pub fn survey(prepare: impl FnOnce(&mut Command)) -> Result<Devices> {
-    let mut command = child::probe(&["devices"])?;
-    prepare(&mut command);
-    // Drivers and their layers print too.
-    let printed = child::output_of(&mut command)?;
-    let answer = printed.lines().find_map(|line| serde_json::from_str(line).ok());
-    Ok(answer.ok_or("a driver ended the process")?)
 }
 
 pub fn probe() -> Result<()> {

@@ -1,7 +1,7 @@
 //! Finds out what becomes of each driver that the OpenCL loader is told of. The loader itself skips
 //! a broken one in silence.
 
-use crate::{Result, devices};
+use crate::{Result, child};
 use serde::Serialize;
 use std::ffi::{OsStr, OsString};
 use std::fs::{self, File};
@@ -110,7 +110,7 @@ fn of_library(contents: &[u8]) -> Verdict {
     let ask = || -> Result<_> {
         let folder = tempfile::tempdir()?;
         fs::write(folder.path().join("only.icd"), contents)?;
-        Ok(devices::survey(|command| {
+        Ok(child::survey(|command| {
             let steering = std::env::vars_os().map(|it| it.0).filter(|name| {
                 ["ROSEHIP_", "HIP_", "OCL_ICD_FILENAMES"]
                     .iter()

@@ -9,10 +9,9 @@ mod inspect;
 mod output;
 
 use clap::{Parser, Subcommand};
+use output::Result;
 use std::io::{self, ErrorKind};
 use std::process::ExitCode;
-
-type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 /// Looks at Rosehip's devices, its installation, its caches, and the programs that it built
 #[derive(Parser)]

@@ -1,9 +1,10 @@
 //! Prints a command's result, for a person or for a script.
 
-use crate::Result;
 use serde::Serialize;
 use std::fmt::Display;
 use std::io::Write;
+
+pub type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 pub trait Report: Display + Serialize {
     /// Decides the exit status.

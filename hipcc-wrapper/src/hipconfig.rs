@@ -20,7 +20,7 @@ fn facts() -> Result<Vec<Fact>> {
     flags.push(installation.include());
     let fact = |options, label, value| Fact { options, label, value };
     Ok(vec![
-        fact(&["-v", "--version"], "HIP version", crate::HIP_VERSION.into()),
+        fact(&["-v", "--version"], "HIP version", crate::output::HIP_VERSION.into()),
         fact(&["-p", "--path"], "HIP_PATH", installation.root.clone().into()),
         fact(&["-R", "--rocmpath"], "ROCM_PATH", installation.root.clone().into()),
         fact(&["-l", "--hipclangpath"], "HIP_CLANG_PATH", installation.clang_folder().into()),
@@ -70,7 +70,7 @@ pub fn run() -> Result<()> {
             }
         }
     }
-    crate::print(text.as_encoded_bytes())
+    crate::output::print(text.as_encoded_bytes())
 }
 
 fn help(facts: &[Fact]) -> String {

@@ -7,7 +7,9 @@ mod error;
 mod execute;
 mod hipconfig;
 mod installation;
+mod output;
 mod plan;
+mod response_file;
 mod settings;
 
 pub use installation::find_clang;
@@ -17,12 +19,9 @@ use arguments::{Query, Request};
 use error::{Error, Result};
 use execute::{Executor, Scratch};
 use installation::Installation;
+use output::{HIP_VERSION, print};
 use settings::Settings;
-use std::io::Write;
 use std::process::ExitCode;
-
-/// The release of HIP whose interface Rosehip has, as major.minor.patch-build.
-const HIP_VERSION: &str = "6.3.42134-rosehip";
 
 pub fn hipcc() -> ExitCode {
     finish("hipcc", compile())
@@ -41,7 +40,7 @@ pub fn can_plan<R: std::io::Read>(
     let settings = Settings { prelude_cache: Some("/cache".into()), ..Settings::default() };
     let installation = &Installation { root: "/rosehip".into() };
     let places = plan::Places { installation, scratch: "/scratch".as_ref(), current: "/".as_ref() };
-    arguments::expand_with(words, open)
+    response_file::expand_with(words, open)
         .and_then(|words| Request::parse(words, &settings))
         .and_then(|request| plan::make(&request, &settings, &places))
         .is_ok()
@@ -61,7 +60,7 @@ fn finish(program: &str, result: Result<()>) -> ExitCode {
 fn compile() -> Result<()> {
     let mut words = std::env::args_os();
     let settings = Settings::from_environment(&words.next().unwrap_or_default())?;
-    let mut request = Request::parse(arguments::expand_response_files(words)?, &settings)?;
+    let mut request = Request::parse(response_file::expand_response_files(words)?, &settings)?;
     request.rocm_folders = installation::rocm_folders(&request);
     let installation = Installation::find()?;
     match request.query {
@@ -89,9 +88,4 @@ fn compile() -> Result<()> {
     }
     let executor = Executor::new(&installation, &scratch, request.verbose || settings.verbose)?;
     if request.dry_run { executor.describe(&plan) } else { executor.run(&plan) }
-}
-
-fn print(text: impl AsRef<[u8]>) -> Result<()> {
-    let mut out = std::io::stdout();
-    out.write_all(text.as_ref()).and_then(|()| out.flush()).map_err(Error::io("write", "stdout"))
 }

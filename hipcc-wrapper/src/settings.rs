@@ -1,7 +1,7 @@
 //! What the environment asks of the driver.
 
-use crate::arguments::split_words;
 use crate::error::{Error, Result, usage};
+use crate::response_file::split_words;
 use std::ffi::{OsStr, OsString};
 use std::io::IsTerminal;
 use std::os::unix::ffi::OsStrExt;
@@ -104,5 +104,5 @@ fn switch(name: &str) -> Result<Option<bool>> {
 fn flags(name: &str) -> Result<Vec<OsString>> {
     let words = split_words(variable(name).unwrap_or_default().as_bytes())
         .map_err(|problem| Error::BadInput(name.into(), problem))?;
-    crate::arguments::expand_response_files(words)
+    crate::response_file::expand_response_files(words)
 }

@@ -99,7 +99,7 @@ impl Findings {
 
     /// Gives whether device 0 works.
     fn check_devices(&mut self) -> bool {
-        let Devices { devices, notes, error } = match devices::survey(|_| ()) {
+        let Devices { devices, notes, error } = match child::survey(|_| ()) {
             Ok(found) => found,
             Err(error) => {
                 let error = format!("as the drivers start, {error}").into();

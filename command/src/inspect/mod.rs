@@ -2,40 +2,16 @@
 
 mod find;
 mod listing;
+mod options;
+
+pub use options::Options;
 
 use crate::Result;
 use crate::output::{print, print_text};
 use find::Found;
 use rosehip::tooling::{lower, readable_name};
 use rspirv::binary::Disassemble;
-use spirv_passes::{Code, Kernel, Route};
-use std::path::PathBuf;
-
-#[derive(clap::Args)]
-pub struct Options {
-    /// An executable, shared library, object, archive, or what `hipcc --genco` wrote
-    file: PathBuf,
-    /// Only the kernels whose name, readable or mangled, contains this
-    #[arg(long, value_name = "TEXT")]
-    kernel: Option<String>,
-    /// Print the stored SPIR-V; with --kernel or --device, each kernel's as a driver gets it
-    #[arg(long, group = "code")]
-    spirv: bool,
-    /// Print each kernel's OpenCL C
-    #[arg(long, group = "code")]
-    opencl_c: bool,
-    /// Lower for this device of `rosehip devices`, not for a generic one
-    #[arg(long, value_name = "NUMBER", requires = "code")]
-    device: Option<u16>,
-}
-
-impl Options {
-    fn wants(&self, kernel: &Kernel) -> bool {
-        let is_in_name =
-            |text| kernel.name.contains(text) || readable_name(&kernel.name).contains(text);
-        self.kernel.as_deref().is_none_or(is_in_name)
-    }
-}
+use spirv_passes::{Code, Route};
 
 pub fn run(options: &Options, as_json: bool) -> Result<bool> {
     let file = options.file.display();

@@ -5,11 +5,9 @@ mod language;
 mod math;
 mod options;
 mod parser;
-mod response_file;
 
 pub use language::Language;
 pub use options::{Scope, is_listed};
-pub use response_file::{expand_response_files, expand_with, join_words, split_words};
 
 use spirv_passes::{Architecture, MathConfig};
 use std::ffi::{OsStr, OsString};

@@ -219,12 +219,7 @@ fn read(path: &Path) -> Result<Vec<u8>> {
 
 fn write(path: &Path, bytes: &[u8]) -> Result<()> {
     if is_standard_stream(path) {
-        return crate::print(bytes);
+        return crate::output::print(bytes);
     }
     std::fs::write(path, bytes).map_err(Error::io("write", path))
-}
-
-fn report(messages: &[u8]) {
-    // With stderr closed there is nobody left to tell.
-    let _ = std::io::stderr().write_all(messages);
 }

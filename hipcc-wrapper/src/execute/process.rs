@@ -1,9 +1,9 @@
 //! Starts clang and the device compiler, with no shell between.
 
 use super::Scratch;
-use crate::arguments::join_words;
 use crate::error::{Error, Result};
 use crate::plan::{Command, HANDOVER_DESCRIPTOR, Tool};
+use crate::response_file::join_words;
 use std::ffi::OsString;
 use std::fs::File;
 use std::io::{self, PipeReader, Read, Seek, Write};
@@ -32,7 +32,7 @@ pub struct Outcome {
 
 impl Outcome {
     pub fn report(self) -> Result<()> {
-        super::report(&self.messages);
+        crate::output::report(&self.messages);
         self.result
     }
 }
@@ -58,7 +58,7 @@ impl Launcher<'_> {
         let program = OsString::from(self.program(command.tool));
         let mut line = join_words([&program].into_iter().chain(&command.arguments));
         line.push(b'\n');
-        super::report(&line);
+        crate::output::report(&line);
     }
 
     pub fn start(&self, command: &Command, handover: Option<PipeReader>) -> Result<Running> {

@@ -1,5 +1,5 @@
 use super::*;
-use crate::arguments::split_words;
+use crate::response_file::split_words;
 use crate::settings::Platform;
 
 fn try_plan(words: Vec<OsString>, settings: &Settings) -> Result<Plan> {

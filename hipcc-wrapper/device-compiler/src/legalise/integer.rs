@@ -168,7 +168,7 @@ impl Int {
     }
 
     pub fn select(b: &mut Builder, condition: Value, if_true: &Self, if_false: &Self) -> Self {
-        let limbs = super::select(b, condition, &if_true.limbs, &if_false.limbs);
+        let limbs = select(b, condition, &if_true.limbs, &if_false.limbs);
         Self { bits: if_true.bits, limbs }
     }
 
@@ -276,4 +276,18 @@ impl Int {
         }
         self.or(b, &field)
     }
+}
+
+pub fn select(
+    b: &mut Builder,
+    condition: Value,
+    if_true: &[Value],
+    if_false: &[Value],
+) -> Vec<Value> {
+    let choose = |(&if_true, &if_false): (&Value, &Value)| match condition.bits() {
+        Some(0) => if_false,
+        None if if_true != if_false => b.select(condition, if_true, if_false),
+        _ => if_true,
+    };
+    if_true.iter().zip(if_false).map(choose).collect()
 }

@@ -12,7 +12,7 @@ pub mod memory;
 mod wide;
 
 pub use float::{Float, Format, Outcomes};
-pub use integer::{Int, Sign};
+pub use integer::{Int, Sign, select};
 
 use spirv_passes::ir::{Builder, Conversion, Type, Value};
 
@@ -112,18 +112,4 @@ pub fn reinterpret(b: &mut Builder, from: Scalar, to: Scalar, parts: &[Value]) -
             unpack(b, to, &whole)
         })
         .collect()
-}
-
-pub fn select(
-    b: &mut Builder,
-    condition: Value,
-    if_true: &[Value],
-    if_false: &[Value],
-) -> Vec<Value> {
-    let choose = |(&if_true, &if_false): (&Value, &Value)| match condition.bits() {
-        Some(0) => if_false,
-        None if if_true != if_false => b.select(condition, if_true, if_false),
-        _ => if_true,
-    };
-    if_true.iter().zip(if_false).map(choose).collect()
 }

@@ -96,7 +96,7 @@ fn evaluate<'m>(
     let (base, number) = evaluate(symbols, constant.operand(0))?;
     let step = match opcode {
         LLVMAddrSpaceCast | LLVMIntToPtr | LLVMPtrToInt => 0,
-        LLVMGetElementPtr => match super::places::offset_terms(symbols.source, constant) {
+        LLVMGetElementPtr => match super::offsets::offset_terms(symbols.source, constant) {
             (terms, bytes) if terms.is_empty() => bytes,
             _ => return unknown(),
         },

@@ -11,11 +11,13 @@ mod control;
 mod dispatch;
 mod image;
 mod intrinsics;
+mod offsets;
 mod operands;
 mod places;
 mod reach;
 mod symbols;
 mod types;
+mod variables;
 
 use crate::error::{Error, Refusable, Refusal, demangle};
 use crate::llvm;
@@ -40,7 +42,8 @@ pub fn translate<'m>(
     machine: &Machine,
 ) -> Result<Program, Error> {
     let (warp, architecture) = (machine.warp(), machine.architecture.map(|it| it.to_string()));
-    let mut symbols = Symbols::new(source, warp)?;
+    let mut symbols = Symbols::new(source, warp);
+    symbols.place_variables()?;
     let definitions = symbols.definitions.clone();
     let translate = |function: llvm::Value<'m>| {
         body::translate(&mut symbols, function).map_err(|Refusal(mut construct)| {

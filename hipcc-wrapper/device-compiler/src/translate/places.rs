@@ -8,37 +8,12 @@ use crate::legalise::memory::Place;
 use crate::llvm;
 use spirv_passes::ir::{BlockId, IntOp, Layout, Op, Type, Value};
 
-/// What a `getelementptr` adds: indices with the bytes of their steps, and a constant.
-pub fn offset_terms<'m>(
-    module: &llvm::Module<'_>,
-    source: llvm::Value<'m>,
-) -> (Vec<(llvm::Value<'m>, u64)>, i64) {
-    let (mut ty, mut terms, mut constant) = (source.indexed_type(), Vec::new(), 0i64);
-    for (position, index) in source.operands().skip(1).enumerate() {
-        if position > 0 && ty.is_struct() {
-            let field = index.signed().expect("a field's index is a constant") as u64;
-            constant = constant.wrapping_add_unsigned(module.offset_of(ty, field));
-            ty = ty.member(field);
-            continue;
-        }
-        if position > 0 {
-            ty = ty.element();
-        }
-        let step = module.size_of(ty);
-        match index.signed() {
-            Some(index) => constant = constant.wrapping_add(index.wrapping_mul(step as i64)),
-            None => terms.push((index, step)),
-        }
-    }
-    (terms, constant)
-}
-
 impl<'m> Body<'_, 'm> {
     pub fn indexed(&mut self, source: llvm::Value<'m>) -> Refusable<Parts> {
         if source.ty().is_vector() {
             return refuse("arithmetic on a vector of pointers");
         }
-        let (terms, constant) = offset_terms(self.symbols.source, source);
+        let (terms, constant) = super::offsets::offset_terms(self.symbols.source, source);
         let mut pointer = self.single(source.operand(0))?;
         for (index, step) in terms {
             let mut bytes = self.integer(index)?.convert(&mut self.b, 64, Sign::Signed).value();

@@ -1,6 +1,7 @@
 //! `@file` arguments, in GCC's syntax.
 
 use crate::error::{Error, Result, usage};
+use encoding_rs_io::DecodeReaderBytes;
 use std::ffi::{OsStr, OsString};
 use std::io::Read;
 use std::os::unix::ffi::{OsStrExt, OsStringExt};
@@ -42,19 +43,17 @@ impl<R: Read, F: Fn(&Path) -> std::io::Result<R>> Expansion<F> {
         if depth == MAX_DEPTH {
             return Err(bad(format!("it names itself, or is nested more than {MAX_DEPTH} deep")));
         }
-        let bytes = self.read(path)?;
-        let words = match encoding_rs::Encoding::for_bom(&bytes) {
-            Some((encoding, _)) => split_words(encoding.decode(&bytes).0.as_bytes()),
-            // File names are bytes, in whatever encoding the file system has them.
-            None => split_words(&bytes),
-        };
-        words.map_err(bad)?.into_iter().try_for_each(|word| self.add(word, depth + 1))
+        let words = split_words(&self.read(path)?).map_err(bad)?;
+        words.into_iter().try_for_each(|word| self.add(word, depth + 1))
     }
 
+    /// Bytes with no BOM pass unchanged, since file names are in the file system's own encoding.
     fn read(&mut self, path: &Path) -> Result<Vec<u8>> {
         let mut bytes = Vec::new();
         (self.open)(path)
-            .and_then(|file| file.take(self.bytes_left + 1).read_to_end(&mut bytes))
+            .and_then(|file| {
+                DecodeReaderBytes::new(file).take(self.bytes_left + 1).read_to_end(&mut bytes)
+            })
             .map_err(Error::io("read the response file", path))?;
         self.files += 1;
         match self.bytes_left.checked_sub(bytes.len() as u64) {
@@ -160,6 +159,7 @@ mod tests {
         for contents in [text.as_bytes(), &text.as_bytes()[3..], &utf16] {
             assert_eq!(expand(contents).unwrap(), ["-DA=é b", "-c", "x y.hip"]);
         }
+        assert_eq!(expand(b"\xe9.hip").unwrap(), [OsStr::from_bytes(b"\xe9.hip")]);
     }
 
     #[test]

@@ -1,0 +1,31 @@
+//! What `rosehip inspect` was asked for.
+
+use rosehip::tooling::readable_name;
+use spirv_passes::Kernel;
+use std::path::PathBuf;
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// An executable, shared library, object, archive, or what `hipcc --genco` wrote
+    pub file: PathBuf,
+    /// Only the kernels whose name, readable or mangled, contains this
+    #[arg(long, value_name = "TEXT")]
+    pub kernel: Option<String>,
+    /// Print the stored SPIR-V; with --kernel or --device, each kernel's as a driver gets it
+    #[arg(long, group = "code")]
+    pub spirv: bool,
+    /// Print each kernel's OpenCL C
+    #[arg(long, group = "code")]
+    pub opencl_c: bool,
+    /// Lower for this device of `rosehip devices`, not for a generic one
+    #[arg(long, value_name = "NUMBER", requires = "code")]
+    pub device: Option<u16>,
+}
+
+impl Options {
+    pub fn wants(&self, kernel: &Kernel) -> bool {
+        let is_in_name =
+            |text| kernel.name.contains(text) || readable_name(&kernel.name).contains(text);
+        self.kernel.as_deref().is_none_or(is_in_name)
+    }
+}
