@@ -27,7 +27,7 @@ impl Choice {
             && let Some(bundle) = self.unread.pop_front()
         {
             // A bundle that cannot be read is reported when it is used.
-            if let Ok(object) = super::parse_from_memory(bundle) {
+            if let Ok(object) = super::bundle::parse_from_memory(bundle) {
                 self.admit(object.record());
             }
         }

@@ -1,7 +1,7 @@
 //! Contexts. As in ROCm, a device has one, and every other is the same again.
 
 use super::prelude::*;
-use super::{CURRENT_DEVICE, reset_device, set_device_flags};
+use super::{CURRENT_DEVICE, set_device_flags};
 use parking_lot::Mutex;
 use std::cell::RefCell;
 use std::collections::BTreeMap;
@@ -93,10 +93,6 @@ entry_points!(
     /// The runtime's own reference keeps the context alive.
     fn hipDevicePrimaryCtxRelease(ordinal: hipDevice_t) {
         runtime()?.device(ordinal).map(drop)
-    }
-
-    fn hipDevicePrimaryCtxReset(ordinal: hipDevice_t) {
-        reset_device(runtime()?.device(ordinal)?)
     }
 
     fn hipDevicePrimaryCtxSetFlags(ordinal: hipDevice_t, flags: u32) {

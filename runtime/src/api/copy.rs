@@ -10,7 +10,7 @@ use crate::hal::Pattern;
 pub fn check_transfer(transfer: Transfer, kind: hipMemcpyKind) -> Result<Transfer> {
     ensure(kind.is_known(), ErrorCode::InvalidMemcpyDirection)?;
     if transfer.extent.bytes() > 0 {
-        let allocations = &runtime()?.allocations;
+        let allocations = runtime()?.allocations();
         let source = allocations.find(transfer.from.address);
         // Another device's stream would pass on a failed one's output as good.
         source.iter().try_for_each(|it| it.device.check_failure())?;
@@ -105,7 +105,7 @@ entry_points!(
         on: hipStream_t,
     ) {
         // Both ROCm and CUDA finish such a copy before they return.
-        let waits = kind == hipMemcpyKind::HostToHost && !stream(on)?.is_capturing();
+        let waits = kind == hipMemcpyKind::HostToHost && !stream(on)?.capture.is_active();
         let order = if waits { Order::Synchronous(on) } else { Order::Queued(on) };
         order.copy_linear(to, from, bytes, kind)
     }

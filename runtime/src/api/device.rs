@@ -1,23 +1,8 @@
 //! Choosing, waiting for and resetting devices.
 
 use super::prelude::*;
-use std::cell::Cell;
+use super::{CURRENT_DEVICE, DEVICE_WAS_CHOSEN};
 use std::sync::atomic::Ordering::Relaxed;
-
-thread_local! {
-    pub static CURRENT_DEVICE: Cell<c_int> = const { Cell::new(0) };
-    pub static DEVICE_WAS_CHOSEN: Cell<bool> = const { Cell::new(false) };
-}
-
-#[inline]
-pub fn current_device() -> Result<&'static Device> {
-    runtime()?.device(CURRENT_DEVICE.get())
-}
-
-/// The current device, unless it has failed.
-pub fn working_device() -> Result<&'static Device> {
-    current_device().and_then(|device| device.check_failure().map(|()| device))
-}
 
 /// How a thread waits is the driver's choice, so the flags are only kept.
 pub fn set_device_flags(device: &Device, flags: u32) -> Result<()> {
@@ -25,22 +10,6 @@ pub fn set_device_flags(device: &Device, flags: u32) -> Result<()> {
     let is_valid = flags & !known == 0 && (flags & hipDeviceScheduleMask).count_ones() <= 1;
     ensure(is_valid, ErrorCode::InvalidValue)?;
     device.flags.store(flags & hipDeviceScheduleMask, Relaxed);
-    Ok(())
-}
-
-pub fn reset_device(device: &'static Device) -> Result<()> {
-    super::STREAMS.remove_where(|it| it.device == device).iter().for_each(Stream::destroy);
-    super::forget_recent();
-    super::EVENTS.remove_where(|it| it.device == device);
-    super::forget_arrays(device);
-    super::forget_textures(device);
-    super::forget_bindings(device);
-    super::forget_peers(device);
-    super::forget_cache_config(device);
-    device.flags.store(0, Relaxed);
-    let outcome = device.outcome();
-    device.reset()?;
-    outcome.get().err().inspect(|failure| super::forget_last_error(failure.code));
     Ok(())
 }
 
@@ -90,10 +59,6 @@ entry_points!(
 
     fn hipDeviceSynchronize() {
         current_device()?.synchronize()
-    }
-
-    fn hipDeviceReset() {
-        reset_device(current_device()?)
     }
 
     fn hipDeviceGetLimit(value: Out<usize>, limit: hipLimit_t) {

@@ -144,6 +144,29 @@ fn refuse(name: &'static str, code: ErrorCode) -> hipError_t {
     guard(name, || Err(code.into()))
 }
 
+impl super::RecentLaunches {
+    /// A launch of a registered kernel. `fill` is as for [`Launch::new`].
+    #[inline]
+    pub fn get(
+        &mut self,
+        stub: *const c_void,
+        device: &'static Device,
+        shape: Shape,
+        fill: impl FnOnce(&[std::ops::Range<usize>], &mut [u8]) -> Result<()>,
+    ) -> Result<&Launch> {
+        // Clang's stand-ins for a file's kernels are neighbouring pointers.
+        let slot = &mut self.0[stub as usize / size_of::<usize>() % self.0.len()];
+        slot.take_if(|it| it.function.handle != stub as usize || !it.can_become(device, &shape));
+        match slot {
+            Some(launch) => launch.reuse(shape, fill).map(|()| &**launch),
+            none => {
+                let launch = Launch::new(super::registered_function(stub)?, device, shape, fill)?;
+                Ok(none.insert(Box::new(launch)))
+            }
+        }
+    }
+}
+
 entry_points!(
     fn hipLaunchKernel(
         stub: *const c_void,

@@ -1,6 +1,7 @@
 //! The library itself: its functions by name, and what old binaries expect to find in it.
 
 use super::prelude::*;
+use crate::core::find_export;
 use half::f16;
 
 /// As `hipGetProcAddress` counts: 100 times the major version, plus the minor.
@@ -36,8 +37,7 @@ entry_points!(
     ) {
         let name = name.text()?.to_string_lossy();
         let newer = (version >= FIRST_VERSION_WITH_NEW_PROPERTIES).then(|| format!("{name}R0600"));
-        let found =
-            newer.as_deref().and_then(crate::exports::find).or_else(|| crate::exports::find(&name));
+        let found = newer.as_deref().and_then(find_export).or_else(|| find_export(&name));
         out.write(found.unwrap_or_default())?;
         result.write_optional(match found {
             Some(_) => hipDriverProcAddressQueryResult::SUCCESS,

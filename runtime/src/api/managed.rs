@@ -18,7 +18,7 @@ impl Span {
     fn new(start: *const c_void, bytes: usize) -> Result<Self> {
         let (start, device) = (start as Address, current_device()?);
         let range = start..start.saturating_add(bytes as u64);
-        let allocation = device.runtime.allocations.find(start);
+        let allocation = device.runtime.allocations().find(start);
         let fits =
             allocation.as_ref().map_or(device.caps().pageable_access, |it| range.end <= it.end());
         ensure(start != 0 && !range.is_empty() && fits, ErrorCode::InvalidValue)?;
@@ -96,7 +96,7 @@ fn location(ordinal: c_int) -> Result<c_int> {
 
 /// The managed variable at this address, with its size: that is all that its name gives the host.
 pub(super) fn managed_variable(symbol: *const c_void) -> Option<(Address, u64)> {
-    let found = runtime().ok()?.allocations.find(symbol as Address)?;
+    let found = runtime().ok()?.allocations().find(symbol as Address)?;
     let is_variable =
         matches!(found.kind, Kind::ManagedVariable) && found.address == symbol as Address;
     is_variable.then_some((found.address, found.bytes))
@@ -167,7 +167,7 @@ entry_points!(
             A::UnsetCoarseGrain => (Topic::CoarseGrain, None),
             _ => return Err(ErrorCode::InvalidValue.into()),
         };
-        let allocation = runtime()?.allocations.find(start as Address);
+        let allocation = runtime()?.allocations().find(start as Address);
         let is_on_device = allocation.is_some_and(|it| matches!(it.place(), Place::Device(_)));
         ensure(!is_on_device, ErrorCode::InvalidValue)?;
         Span::new(start, bytes).map(|span| span.set(topic, value))

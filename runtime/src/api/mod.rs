@@ -8,6 +8,7 @@ pub mod boundary;
 mod architecture;
 mod array;
 mod array_copy;
+mod bundle;
 mod context;
 mod copy;
 mod device;
@@ -33,6 +34,7 @@ mod pool;
 mod properties;
 mod recent;
 mod registration;
+mod reset;
 mod rtc;
 mod stream;
 mod stream_value;
@@ -40,6 +42,7 @@ mod symbol;
 mod texture;
 mod texture_binding;
 mod texture_settings;
+mod thread;
 mod unit_mask;
 
 pub use array::*;
@@ -68,6 +71,7 @@ pub use pool::*;
 pub use properties::*;
 pub use recent::*;
 pub use registration::*;
+pub use reset::*;
 pub use rtc::*;
 pub use stream::*;
 pub use stream_value::*;
@@ -75,6 +79,7 @@ pub use symbol::*;
 pub use texture::*;
 pub use texture_binding::*;
 pub use texture_settings::*;
+pub use thread::*;
 pub use unit_mask::*;
 
 /// What nearly every chapter uses.
@@ -83,7 +88,7 @@ mod prelude {
     pub use super::handles::Table;
     pub use super::{current_device, stream, working_device};
     pub use crate::abi::*;
-    pub use crate::core::{Command, Device, Error, Result, Stream, ensure, runtime};
+    pub use crate::core::{AnyStream, Command, Device, Error, Result, Stream, ensure, runtime};
     pub use crate::hal::Address;
     pub use std::ffi::{c_char, c_int, c_void};
     pub use std::sync::Arc;

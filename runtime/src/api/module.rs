@@ -1,6 +1,7 @@
 //! Modules that a program loads itself.
 
 use super::prelude::*;
+use super::registration::{load, load_from_memory};
 use super::{Reference, is_texture_reference, registered_function};
 use crate::core::program::{Function, Module};
 use parking_lot::Mutex;
@@ -12,7 +13,6 @@ use std::path::Path;
 
 /// A bundle's limit.
 const MAX_FILE_BYTES: u64 = 1 << 31;
-const SMALLEST_PAGE: usize = 4096;
 
 struct Loaded {
     module: Arc<Module>,
@@ -46,37 +46,6 @@ pub fn function(handle: hipFunction_t) -> Result<Function> {
     }
 }
 
-/// Asks the kernel, which reads the signal set before it refuses the operation. Unlike `msync`,
-/// this also tells of pages that are mapped without access, as guard pages are.
-fn is_readable(address: usize) -> bool {
-    // SAFETY: the operation is invalid, so the call has no effect.
-    unsafe { libc::syscall(libc::SYS_rt_sigprocmask, -1, address & !7, 0usize, 8usize) };
-    address >= SMALLEST_PAGE && std::io::Error::last_os_error().raw_os_error() != Some(libc::EFAULT)
-}
-
-/// Reads a bundle whose length only its own header tells, and that header may be corrupt.
-pub(super) fn parse_from_memory(bundle: usize) -> Result<CodeObject> {
-    let read = |offset: u64, size: u64| {
-        let start = bundle.checked_add(offset as usize)?;
-        let pages = start - start % SMALLEST_PAGE..start.checked_add(size as usize)?;
-        let exists = pages.step_by(SMALLEST_PAGE).all(is_readable);
-        // SAFETY: the range is readable, and the caller leaves it alone during the call.
-        exists.then(|| unsafe { std::slice::from_raw_parts(start as *const u8, size as usize) })
-    };
-    Ok(CodeObject::parse_with(read)?)
-}
-
-fn load(object: CodeObject) -> Result<Arc<Module>> {
-    let runtime = runtime()?;
-    super::architecture::admit(object.record());
-    Ok(Module::load(runtime, object))
-}
-
-pub(super) fn load_from_memory(bundle: usize) -> Result<Arc<Module>> {
-    runtime()?;
-    load(parse_from_memory(bundle)?)
-}
-
 fn load_from_file(path: &Path) -> Result<Arc<Module>> {
     let unreadable = |error| Error::new(ErrorCode::FileNotFound, error);
     let file = std::fs::metadata(path).map_err(unreadable)?;
@@ -90,7 +59,7 @@ fn load_from_file(path: &Path) -> Result<Arc<Module>> {
 }
 
 fn adopt(module: Arc<Module>) -> Result<hipModule_t> {
-    module.build_whole_if_small(current_device()?);
+    module.build_whole(current_device()?);
     Ok(MODULES.insert(Arc::new(Loaded {
         module,
         functions: Mutex::default(),

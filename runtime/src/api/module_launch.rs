@@ -106,7 +106,7 @@ fn launch_list<Entry: Copy>(
         let cause = "the grids of several devices cannot synchronise with each other";
         return Err(Error::new(ErrorCode::NotSupported, cause));
     }
-    streams.iter().try_for_each(|stream| stream.refuse_capture())?;
+    streams.iter().try_for_each(|stream| stream.capture.refuse_call())?;
     if flags & hipCooperativeLaunchMultiDeviceNoPreSync == 0 {
         align(&streams)?;
     }

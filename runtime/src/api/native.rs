@@ -16,14 +16,14 @@ entry_points!(
     fn rosehipStreamGetNativeHandles(handle: hipStream_t, out: Out<Handles>) {
         out.write_with(|| {
             let stream = stream(handle)?;
-            stream.refuse_capture()?;
+            stream.capture.refuse_call()?;
             // This puts the null stream's order in the queue, which the program's work cannot ask for.
             stream.submit(Command::Empty)?;
             let backend = match stream.device.caps().identity.api {
                 Api::OpenCl => 1,
                 Api::LevelZero => 2,
             };
-            let NativeHandles { platform, device, context, queue } = stream.native_handles();
+            let NativeHandles { platform, device, context, queue } = stream.native_handles()?;
             Ok(Handles { backend, platform, device, context, queue })
         })
     }

@@ -3,9 +3,6 @@
 use super::prelude::*;
 use super::*;
 use crate::core::graph::NodeId;
-use std::cell::Cell;
-
-thread_local!(pub static IS_PER_THREAD_CALL: Cell<bool> = const { Cell::new(false) });
 
 macro_rules! per_thread {
     ($($name:ident = $plain:ident($($argument:ident: $type:ty),*);)*) => {$(

@@ -19,7 +19,7 @@ pub(super) fn is_synchronous(address: Address) -> bool {
 }
 
 fn allocation_of(pointer: *const c_void, missing: ErrorCode) -> Result<Arc<Allocation>> {
-    Ok(runtime()?.allocations.find(pointer as Address).ok_or(missing)?)
+    Ok(runtime()?.allocations().find(pointer as Address).ok_or(missing)?)
 }
 
 fn host_allocation_of(pointer: *const c_void) -> Result<Arc<Allocation>> {
@@ -29,7 +29,7 @@ fn host_allocation_of(pointer: *const c_void) -> Result<Arc<Allocation>> {
 }
 
 fn describe(pointer: *mut c_void) -> Result<hipPointerAttribute_t> {
-    let Some(allocation) = runtime()?.allocations.find(pointer as Address) else {
+    let Some(allocation) = runtime()?.allocations().find(pointer as Address) else {
         return Ok(hipPointerAttribute_t { device: hipInvalidDeviceId, ..Default::default() });
     };
     let is_on_device = matches!(allocation.place(), Place::Device(_));
@@ -90,7 +90,7 @@ fn write_attribute(
 entry_points!(
     fn hipHostRegister(start: *mut c_void, bytes: usize, flags: u32) {
         let (start, device) = (start as Address, current_device()?);
-        device.runtime.captures.check_uncapturable_call()?;
+        device.runtime.captures().check_uncapturable_call()?;
         let known = hipHostRegisterPortable
             | hipHostRegisterMapped
             | hipHostRegisterIoMemory
@@ -103,7 +103,7 @@ entry_points!(
                 && old.address == start
                 && old.bytes >= bytes as u64
         };
-        let allocations = &device.runtime.allocations;
+        let allocations = device.runtime.allocations();
         let is_registered = allocations.register(device, start, bytes as u64, flags).is_some()
             || allocations.find(start).is_some_and(is_repeated);
         ensure(is_registered, ErrorCode::HostMemoryAlreadyRegistered)

@@ -2,7 +2,7 @@
 
 use super::prelude::*;
 use super::stream_or;
-use crate::core::memory::{Pool, Usage};
+use crate::core::memory::{Pool, Reserve, Usage};
 
 static POOLS: Table<hipMemPool_t, Arc<Pool>> = Table::new();
 
@@ -101,7 +101,7 @@ entry_points!(
         let pool = pool(handle)?;
         ensure(!Arc::ptr_eq(&pool, pool.device.default_pool()), ErrorCode::InvalidValue)?;
         POOLS.remove(handle).ok_or(ErrorCode::InvalidValue)?;
-        pool.device.current_pool.write().take_if(|current| Arc::ptr_eq(current, &pool));
+        pool.device.current_pool().write().take_if(|current| Arc::ptr_eq(current, &pool));
         pool.state().release_threshold = 0;
         Ok(())
     }
@@ -117,7 +117,7 @@ entry_points!(
     fn hipDeviceSetMemPool(ordinal: c_int, handle: hipMemPool_t) {
         let (pool, device) = (pool(handle)?, numbered_device(ordinal)?);
         ensure(pool.device == device, ErrorCode::InvalidDevice)?;
-        *device.current_pool.write() = Some(pool);
+        device.set_pool(Some(pool));
         Ok(())
     }
 

@@ -1,10 +1,8 @@
 //! What a thread last looked up, so that its next launch takes no lock and counts no reference.
 
 use super::prelude::*;
-use super::{IS_PER_THREAD_CALL, registered_function};
 use crate::core::program::Launch;
 use crate::core::started_runtime;
-use spirv_passes::Shape;
 use std::cell::RefCell;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::{Acquire, Release};
@@ -23,9 +21,9 @@ pub struct Recent {
     pub launches: RecentLaunches,
 }
 
-pub struct RecentStreams([Option<(hipStream_t, Arc<Stream>)>; STREAM_SLOTS]);
+pub struct RecentStreams(pub [Option<(hipStream_t, Arc<Stream>)>; STREAM_SLOTS]);
 
-pub struct RecentLaunches([Option<Box<Launch>>; KERNEL_SLOTS]);
+pub struct RecentLaunches(pub [Option<Box<Launch>>; KERNEL_SLOTS]);
 
 /// Comes after a stream or a kernel has left its table. Other threads let go of it when they next
 /// launch, or end.
@@ -63,48 +61,6 @@ impl Drop for Recent {
         if started_runtime().is_none() {
             self.streams.0.iter_mut().for_each(|it| std::mem::forget(it.take()));
             self.launches.0.iter_mut().for_each(|it| std::mem::forget(it.take()));
-        }
-    }
-}
-
-impl RecentStreams {
-    /// As [`stream`].
-    #[inline]
-    pub fn get(&mut self, handle: hipStream_t) -> Result<&Arc<Stream>> {
-        if handle.is_null() && !IS_PER_THREAD_CALL.get() {
-            return current_device()?.null_stream();
-        }
-        runtime()?;
-        // The reserved handles name a different stream on each device.
-        let is_fixed = !matches!(handle, hipStream_t::NULL | hipStreamLegacy | hipStreamPerThread);
-        let slot = &mut self.0[handle.0 % STREAM_SLOTS];
-        slot.take_if(|it| it.0 != handle || !is_fixed);
-        match slot {
-            Some(found) => Ok(&found.1),
-            none => Ok(&none.insert((handle, stream(handle)?)).1),
-        }
-    }
-}
-
-impl RecentLaunches {
-    /// A launch of a registered kernel. `fill` is as for [`Launch::new`].
-    #[inline]
-    pub fn get(
-        &mut self,
-        stub: *const c_void,
-        device: &'static Device,
-        shape: Shape,
-        fill: impl FnOnce(&[std::ops::Range<usize>], &mut [u8]) -> Result<()>,
-    ) -> Result<&Launch> {
-        // Clang's stand-ins for a file's kernels are neighbouring pointers.
-        let slot = &mut self.0[stub as usize / size_of::<usize>() % KERNEL_SLOTS];
-        slot.take_if(|it| it.function.handle != stub as usize || !it.can_become(device, &shape));
-        match slot {
-            Some(launch) => launch.reuse(shape, fill).map(|()| &**launch),
-            none => {
-                let launch = Launch::new(registered_function(stub)?, device, shape, fill)?;
-                Ok(none.insert(Box::new(launch)))
-            }
         }
     }
 }

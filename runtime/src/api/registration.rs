@@ -2,10 +2,12 @@
 //! is read when one of its kernels or variables is first used.
 
 use super::prelude::*;
-use crate::core::program::{Function, Module, SMALL_MODULE_KERNELS};
-use crate::core::{drain_at_exit, is_past_unloading};
+use crate::core::SMALL_MODULE_KERNELS;
+use crate::core::program::{Function, Module};
+use crate::core::{Phase, drain_at_exit};
 use once_cell::sync::OnceCell;
 use parking_lot::RwLock;
+use spirv_passes::CodeObject;
 use std::collections::BTreeMap;
 use std::ffi::CStr;
 
@@ -40,10 +42,21 @@ pub static BINARIES: Table<usize, Arc<FatBinary>> = Table::new();
 static KERNELS: Symbols = RwLock::new(BTreeMap::new());
 static VARIABLES: Symbols = RwLock::new(BTreeMap::new());
 
+pub(super) fn load(object: CodeObject) -> Result<Arc<Module>> {
+    let runtime = runtime()?;
+    super::architecture::admit(object.record());
+    Ok(Module::load(runtime, object))
+}
+
+pub(super) fn load_from_memory(bundle: usize) -> Result<Arc<Module>> {
+    runtime()?;
+    load(super::bundle::parse_from_memory(bundle)?)
+}
+
 impl FatBinary {
     pub fn module(&self) -> Result<&Arc<Module>> {
         runtime()?;
-        let load = || super::load_from_memory(self.bundle);
+        let load = || load_from_memory(self.bundle);
         self.module.get_or_init(load).as_ref().map_err(Error::clone)
     }
 }
@@ -90,7 +103,7 @@ pub fn build_small_program(device: &'static Device) {
     let kernels = KERNELS.read();
     if kernels.len() <= SMALL_MODULE_KERNELS {
         let modules = kernels.values().flat_map(|kernel| kernel.binary.module());
-        modules.for_each(|module| drop(module.build_whole_if_small(device)));
+        modules.for_each(|module| drop(module.build_whole(device)));
     }
 }
 
@@ -112,7 +125,7 @@ pub unsafe extern "C" fn __hipRegisterFatBinary(wrapper: In<Wrapper>) -> usize {
 
 /// Never waits. What queued launches still use is retired behind them.
 pub extern "C" fn __hipUnregisterFatBinary(handle: usize) {
-    if is_past_unloading() {
+    if Phase::Draining.is_reached() {
         return;
     }
     let Some(binary) = BINARIES.remove(handle) else { return };

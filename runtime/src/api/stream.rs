@@ -50,6 +50,25 @@ pub fn stream_or(handle: hipStream_t, unknown: ErrorCode) -> Result<Arc<Stream>>
     }
 }
 
+impl super::RecentStreams {
+    /// As [`stream`].
+    #[inline]
+    pub fn get(&mut self, handle: hipStream_t) -> Result<&Arc<Stream>> {
+        if handle.is_null() && !super::IS_PER_THREAD_CALL.get() {
+            return current_device()?.null_stream();
+        }
+        runtime()?;
+        // The reserved handles name a different stream on each device.
+        let is_fixed = !matches!(handle, hipStream_t::NULL | hipStreamLegacy | hipStreamPerThread);
+        let slot = &mut self.0[handle.0 % self.0.len()];
+        slot.take_if(|it| it.0 != handle || !is_fixed);
+        match slot {
+            Some(found) => Ok(&found.1),
+            none => Ok(&none.insert((handle, stream(handle)?)).1),
+        }
+    }
+}
+
 /// The least and the greatest priority: ROCm's, or CUDA's for a device that has none.
 fn priority_range(device: &Device) -> [c_int; 2] {
     if device.caps().queue_priorities { [1, -1] } else { [0, 0] }
@@ -126,7 +145,7 @@ entry_points!(
         super::with_recent(|recent| {
             let stream = recent.streams.get(handle)?;
             if stream.kind != StreamKind::Null {
-                stream.device.runtime.captures.check_uncapturable_call()?;
+                stream.device.runtime.captures().check_uncapturable_call()?;
             }
             stream.synchronize()
         })
@@ -150,7 +169,7 @@ entry_points!(
     ) {
         let callback = callback.filter(|_| flags == 0).ok_or(ErrorCode::InvalidValue)?;
         let (stream, data) = (stream(handle)?, data as usize);
-        stream.refuse_capture()?;
+        stream.capture.refuse_call()?;
         stream.submit(Command::Host(HostFunction::new(move |status| {
             let status = status.map_or_else(|error| error.code.into(), |()| hipError_t::Success);
             // SAFETY: the program vouches for its function and its argument.

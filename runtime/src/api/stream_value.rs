@@ -6,7 +6,7 @@ use crate::hal::Pattern;
 
 fn word(pointer: *mut c_void, bytes: u64) -> Result<Word> {
     let address = pointer as Address;
-    let allocation = runtime()?.allocations.find(address);
+    let allocation = runtime()?.allocations().find(address);
     let allocation =
         allocation.filter(|it| address.is_multiple_of(bytes) && address + bytes <= it.end());
     Ok(Word { allocation: allocation.ok_or(ErrorCode::InvalidValue)?, address, bytes })

@@ -145,7 +145,7 @@ fn linear_resource(
     desc: hipChannelFormatDesc,
     bytes: usize,
 ) -> Result<hipResourceDesc> {
-    let memory = runtime()?.allocations.find(devPtr as Address).ok_or(ErrorCode::InvalidValue)?;
+    let memory = runtime()?.allocations().find(devPtr as Address).ok_or(ErrorCode::InvalidValue)?;
     let sizeInBytes = bytes.min(memory.end() as usize - devPtr as usize);
     Ok(resource(
         hipResourceType::Linear,

@@ -1,37 +1,56 @@
 //! HIP's rules, above any driver.
 //!
-//! No lock is held across a wait or a build. A stream's lock may be held while a heap's or the
-//! address map's is taken, but never while another stream's or a pool's is.
+//! The modules stand in floors, lowest first, and each imports only from those before it. A floor
+//! keeps its state for a device in a [`side_table`], and is called from below only through a trait
+//! that the lower floor declares. [`lock`] has the order of the locks.
 
-mod caller;
-pub mod capture;
-mod command;
-mod device;
-mod discovery;
+// Errors, settings, locks, threads and the phases of the exit.
+mod cache;
 mod error;
-mod event;
 mod exit;
-pub mod graph;
-pub mod image;
+mod lock;
+mod registry;
+pub mod settings;
+mod side_table;
+mod symbols;
+mod worker;
+
+// Devices, tokens and memory.
+mod device;
 pub mod memory;
 mod messages;
-pub mod program;
-pub mod rtc;
-mod runtime;
-pub mod settings;
-mod stream;
-#[cfg(test)]
-mod tests;
+mod report;
 mod token;
-#[doc(hidden)]
-pub mod tooling;
 pub mod trace;
 
-pub use command::{Command, Fill, HostFunction, Transfer};
-pub use device::{Device, MAX_GRID, Outcome};
+// Programs.
+pub mod program;
+pub mod rtc;
+mod scheduler;
+
+// Commands and streams.
+mod command;
+mod stream;
+
+// What is built on streams.
+mod check;
+pub mod graph;
+pub mod image;
+
+// The process.
+mod discovery;
+mod process;
+#[cfg(test)]
+mod tests;
+#[doc(hidden)]
+pub mod tooling;
+
+pub use command::{Command, Event, Fill, HostFunction, Transfer, capture};
+pub use device::{Device, MAX_GRID, Outcome, Runtime};
 pub use error::{Error, Result, ensure};
-pub use event::Event;
-pub use exit::{drain_at_exit, is_past_unloading};
-pub use runtime::{Runtime, refuse_forked_child, runtime, started_runtime};
-pub use stream::{Completion, Stream, StreamKind, Word};
-pub use token::{Mark, Token};
+pub use exit::{Phase, drain_at_exit};
+pub use process::{refuse_forked_child, runtime, started_runtime};
+pub use scheduler::SMALL_MODULE_KERNELS;
+pub use stream::{Completion, Stream, Word};
+pub use symbols::{find_export, readable_name};
+pub use token::{AnyStream, Mark, StreamKind, Token};

@@ -1,6 +1,8 @@
 //! Points in a stream, and what is known of their order.
 
-use super::{Device, Error, Result, Stream};
+use super::registry::Registry;
+use super::side_table::SideTable;
+use super::{Device, Error, Result};
 use crate::abi::ErrorCode;
 use crate::hal::Fence;
 use once_cell::sync::OnceCell;
@@ -9,19 +11,64 @@ use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Release};
 use std::sync::{Arc, Weak};
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum StreamKind {
+    Null,
+    /// Ordered against the null stream.
+    Blocking,
+    NonBlocking,
+}
+
+/// What the floors below streams need of one.
+pub trait AnyStream: Send + Sync {
+    fn id(&self) -> u64;
+    /// Of all that has been submitted.
+    fn token(&self) -> Token;
+    /// Covers all that has been submitted.
+    fn mark(&self) -> Mark;
+    fn clock(&self) -> Clock;
+    /// Orders later commands after `mark`, without blocking the host.
+    fn wait_for(&self, mark: &Mark) -> Result<()>;
+    /// Asks the driver whether `token` is complete.
+    fn probe(&self, token: &Token);
+    /// Drops what was kept for work that is complete.
+    fn release_kept(&self);
+    /// A fence behind the kernels that the driver has, unless they may be waiting for the host.
+    fn fence_running_kernels(&self) -> Option<Arc<dyn Fence>>;
+    /// Returns once no call into the driver that began earlier is still there.
+    fn wait_for_enqueue(&self);
+    /// Ends the hold of this number, unless it has been ended.
+    fn resume(&self, hold: u64);
+    /// `None` while its worker has something to do that the device is not holding up.
+    #[cfg(test)]
+    fn settled_holds(&self) -> Option<(u64, usize)>;
+}
+
+impl Device {
+    /// Each stream stays until it is destroyed and has finished.
+    pub(super) fn streams(&self) -> &'static Registry<dyn AnyStream> {
+        static STREAMS: SideTable<Registry<dyn AnyStream>> = SideTable::new();
+        STREAMS.of(&self.key)
+    }
+
+    pub(super) fn marks(&self) -> Vec<Mark> {
+        self.streams().list().iter().map(|stream| stream.mark()).collect()
+    }
+}
+
 /// How far one stream has come. Its commands count from 1.
 pub(super) struct Progress {
     /// Never 0, and never reused.
     pub id: u64,
     pub device: &'static Device,
-    stream: Weak<Stream>,
+    stream: Weak<dyn AnyStream>,
     submitted: AtomicU64,
     /// As far as the host has seen; the device may be further.
     completed: AtomicU64,
 }
 
 impl Progress {
-    pub fn new(device: &'static Device, stream: Weak<Stream>) -> Arc<Self> {
+    pub fn new(device: &'static Device, stream: Weak<dyn AnyStream>) -> Arc<Self> {
         static NEXT_ID: AtomicU64 = AtomicU64::new(1);
         let id = NEXT_ID.fetch_add(1, AcqRel);
         Arc::new(Self { id, device, stream, submitted: 0.into(), completed: 0.into() })
@@ -66,7 +113,7 @@ impl Token {
     }
 
     /// `None` only once the stream has finished.
-    pub fn stream(&self) -> Option<Arc<Stream>> {
+    pub fn stream(&self) -> Option<Arc<dyn AnyStream>> {
         self.progress.stream.upgrade()
     }
 
@@ -165,13 +212,14 @@ impl Mark {
 
     pub fn wait(&self) -> Result<()> {
         if !self.token().is_known_complete() {
-            if self.token().stream_id() == super::stream::served_by_this_thread() {
+            if self.token().stream_id() == crate::core::worker::served_by_this_thread() {
                 let cause = "a host function cannot wait for its own stream";
                 return self
                     .is_complete()?
                     .then_some(())
                     .ok_or(Error::new(ErrorCode::NotSupported, cause));
             }
+            super::lock::check_may_wait();
             let fence = self.fence().wait().clone()?;
             fence.wait().inspect_err(|_| super::exit::hold_failed_wait())?;
             self.note_complete();

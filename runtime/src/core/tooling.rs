@@ -1,9 +1,9 @@
 //! What the `rosehip` command needs of the runtime. It is not part of the Rust API, and may change.
 
-pub use crate::core::program::readable_name;
+pub use crate::core::readable_name;
 
+use crate::core::cache::Cache;
 use crate::core::discovery::Survey;
-use crate::core::program::Cache;
 use crate::core::settings::Settings;
 use crate::hal::{self, Api, Caps};
 use serde::{Deserialize, Serialize};

@@ -5,25 +5,16 @@
 
 #![allow(non_snake_case)]
 
-use std::ffi::c_void;
-
 use crate::abi::{ErrorCode, hipError_t};
 use crate::api::boundary;
 use crate::core::Error;
 
-/// One exported function.
+#[cfg(test)]
 pub struct Export {
     pub name: &'static str,
-    pub address: *const c_void,
-    #[cfg(test)]
     pub node: &'static str,
     /// The Rust path of the function behind the symbol.
-    #[cfg(test)]
     pub path: &'static str,
-}
-
-pub fn find(name: &str) -> Option<*const c_void> {
-    list::all().into_iter().find(|it| it.name == name).map(|it| it.address)
 }
 
 fn not_supported(name: &'static str) -> hipError_t {
@@ -98,15 +89,13 @@ macro_rules! exports {
         )*)*
 
         /// Every function of the list.
+        #[cfg(test)]
         pub fn all() -> Vec<super::Export> {
             use crate::{api::*, exports::without_status::*};
 
             vec![$($(super::Export {
                 name: stringify!($name),
-                address: $name as *const _,
-                #[cfg(test)]
                 node: $node,
-                #[cfg(test)]
                 path: std::any::type_name_of_val(&$name),
             },)*)*]
         }

@@ -1,44 +1,19 @@
-//! Queues that tell when each command ran.
+//! Times commands that have no times of their own.
 
-use super::{Argument, Kernel, Queue, Result};
-use spirv_passes::Dispatch;
+use super::{Error, Profiler, Queue, Result, Timer, Times};
 
-/// In nanoseconds of a clock that all profiled queues of a device share.
-#[derive(Clone, Copy, Debug)]
-pub struct Times {
-    /// Within the call that enqueued the command, or later if a gate was holding the queue.
-    pub queued: Option<u64>,
-    pub start: u64,
-    pub end: u64,
-}
-
-pub trait Timer: Send {
-    /// `None` until the command has ended. Never waits.
-    fn times(&self) -> Result<Option<Times>>;
-}
-
-pub trait ProfiledQueue: Queue {
-    /// # Safety
-    /// As [`Queue::launch`].
-    unsafe fn timed_launch(
-        &mut self,
-        kernel: &dyn Kernel,
-        arguments: &[Argument<'_>],
-        dispatch: &Dispatch,
-    ) -> Result<Box<dyn Timer>>;
-
-    /// A command that does nothing.
-    fn timed_marker(&mut self) -> Result<Box<dyn Timer>>;
+pub fn profiler_of(queue: &mut dyn Queue) -> Result<&mut dyn Profiler> {
+    queue.profiler().ok_or_else(|| Error::Driver("the device cannot time its commands".into()))
 }
 
 /// Times what `enqueue` puts in the queue, by a marker on each side.
 pub fn between_markers(
-    queue: &mut dyn ProfiledQueue,
+    queue: &mut dyn Queue,
     enqueue: impl FnOnce(&mut dyn Queue) -> Result<()>,
 ) -> Result<Box<dyn Timer>> {
-    let before = queue.timed_marker()?;
+    let before = profiler_of(queue)?.timed_marker()?;
     enqueue(queue)?;
-    Ok(Box::new(Between { before, after: queue.timed_marker()? }))
+    Ok(Box::new(Between { before, after: profiler_of(queue)?.timed_marker()? }))
 }
 
 struct Between {

@@ -1,6 +1,7 @@
 //! The shapes of copies and fills.
 
-use super::Address;
+/// An address as kernels see it. For host and shared memory it is also the host's pointer.
+pub type Address = u64;
 
 /// A box of `depth` slices of `height` rows of `width` bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -21,7 +21,7 @@ impl Memory {
 impl Drop for Memory {
     fn drop(&mut self) {
         let device = self.device.0;
-        device.retire(device.runtime.allocations.remove(self.address, |_| true));
+        device.retire(device.runtime.allocations().remove(self.address, |_| true));
     }
 }
 

@@ -43,3 +43,12 @@ impl Debug for Device {
         out.debug_tuple("Device").field(&self.name()).finish()
     }
 }
+
+pub(super) fn check_owner(owner: Device, user: Device) -> Result<()> {
+    let foreign = || {
+        super::Error::invalid(format_args!(
+            "the buffer is on {owner:?}, and the stream on {user:?}"
+        ))
+    };
+    (owner == user).then_some(()).ok_or_else(foreign)
+}

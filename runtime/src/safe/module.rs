@@ -101,7 +101,7 @@ impl Kernel {
         arguments
             .iter()
             .flat_map(|it| it.device)
-            .try_for_each(|owner| super::stream::check_owner(owner, device))?;
+            .try_for_each(|owner| super::device::check_owner(owner, device))?;
         let launch = Launch::new(self.0.clone(), device.0, shape.0, |ranges, block| {
             for (range, argument) in ranges.iter().zip(arguments) {
                 block[range.clone()].copy_from_slice(argument.bytes);

@@ -1,6 +1,7 @@
 use super::buffer::Memory;
+use super::device::check_owner;
 use super::{Argument, Buffer, Device, Download, Error, Kernel, Result, Shape, Token};
-use crate::core::{self, Command, Fill, HostFunction, StreamKind, Transfer};
+use crate::core::{self, AnyStream, Command, Fill, HostFunction, StreamKind, Transfer};
 use crate::hal::{Address, MemoryKind, Pattern};
 use bytemuck::Pod;
 use parking_lot::Mutex;
@@ -14,12 +15,6 @@ use std::sync::Arc;
 /// gives a token of its own. Its buffers must be on the stream's device. Dropping a stream cancels
 /// nothing.
 pub struct Stream(Arc<core::Stream>);
-
-pub(super) fn check_owner(owner: Device, user: Device) -> Result<()> {
-    let foreign =
-        || Error::invalid(format_args!("the buffer is on {owner:?}, and the stream on {user:?}"));
-    (owner == user).then_some(()).ok_or_else(foreign)
-}
 
 fn check_lengths(to: usize, from: usize) -> Result<()> {
     let unequal =

@@ -18,10 +18,10 @@ fn end(on: hipStream_t, out: Out<hipGraph_t>) -> Result<()> {
     let stream = stream(on)?;
     let is_owned =
         |graph: &Graph| matches!(super::GRAPHS.read().get(&graph.id), Some(super::Entry::Owned(_)));
-    let has_owner = stream.capture_point().is_some_and(|it| is_owned(&it.session.graph));
+    let has_owner = stream.capture.point().is_some_and(|it| is_owned(&it.session.graph));
     ensure(has_owner || !out.is_null(), ErrorCode::InvalidValue)?;
     out.write_optional(hipGraph_t::NULL);
-    out.write_optional(own(stream.end_capture()?));
+    out.write_optional(own(stream.capture.end()?));
     Ok(())
 }
 
@@ -43,9 +43,9 @@ fn describe(on: hipStream_t, status: Out<hipStreamCaptureStatus>, details: Detai
     )?;
     let stream = stream(on)?;
     let is_held_back = stream.kind == StreamKind::Null
-        && runtime()?.captures.is_null_stream_held_back(stream.device);
+        && runtime()?.captures().is_null_stream_held_back(stream.device);
     ensure(!is_held_back, ErrorCode::StreamCaptureImplicit)?;
-    let described = stream.edit_capture(|point| {
+    let described = stream.capture.edit(|point| {
         details.id.write_optional(point.session.id);
         details.graph.write_optional(lend(&point.session.graph));
         // The list stays as it is until the next call on this stream.
@@ -66,7 +66,7 @@ fn describe(on: hipStream_t, status: Out<hipStreamCaptureStatus>, details: Detai
 
 entry_points!(
     fn hipStreamBeginCapture(on: hipStream_t, value: hipStreamCaptureMode) {
-        stream(on)?.begin_capture(mode(value)?, Graph::new(), Vec::new())
+        stream(on)?.capture.begin(mode(value)?, Graph::new(), Vec::new())
     }
 
     fn hipStreamBeginCaptureToGraph(
@@ -78,7 +78,7 @@ entry_points!(
         value: hipStreamCaptureMode,
     ) {
         ensure(edges.0.is_null(), ErrorCode::NotSupported)?;
-        stream(on)?.begin_capture(mode(value)?, graph(target)?, after.slice(count)?.to_vec())
+        stream(on)?.capture.begin(mode(value)?, graph(target)?, after.slice(count)?.to_vec())
     }
 
     fn hipStreamEndCapture(on: hipStream_t, out: Out<hipGraph_t>) {
@@ -108,7 +108,7 @@ entry_points!(
         ensure(flags <= hipStreamSetCaptureDependencies, ErrorCode::InvalidValue)?;
         // The list may be the one that a query gave.
         let nodes = nodes.slice(count)?.to_vec();
-        stream(on)?.edit_capture(|point| {
+        stream(on)?.capture.edit(|point| {
             point.session.graph.check_nodes(&nodes)?;
             if flags == hipStreamSetCaptureDependencies {
                 point.clear_dependencies();

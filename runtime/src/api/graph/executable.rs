@@ -103,7 +103,7 @@ entry_points!(
         value: Out<u64>,
     ) {
         use hipGraphMemAttributeType as Name;
-        let GraphUsage { used, reserved } = *runtime()?.device(ordinal)?.graph_memory.lock();
+        let GraphUsage { used, reserved } = *runtime()?.device(ordinal)?.graph_memory().lock();
         value.write(match name {
             Name::UsedMemCurrent => used.current,
             Name::UsedMemHigh => used.high,
@@ -119,7 +119,7 @@ entry_points!(
         value: In<u64>,
     ) {
         use hipGraphMemAttributeType as Name;
-        let usage = &mut *runtime()?.device(ordinal)?.graph_memory.lock();
+        let usage = &mut *runtime()?.device(ordinal)?.graph_memory().lock();
         match name {
             Name::UsedMemHigh => reset_high(&mut usage.used, value),
             Name::ReservedMemHigh => reset_high(&mut usage.reserved, value),

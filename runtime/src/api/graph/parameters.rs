@@ -82,7 +82,7 @@ pub fn kernel(parameters: hipKernelNodeParams) -> Result<Contents> {
 pub fn copy(transfer: Transfer) -> Result<Contents> {
     if transfer.extent.bytes() > 0 {
         for side in [transfer.to, transfer.from] {
-            runtime()?.allocations.resolve(side, transfer.extent)?;
+            runtime()?.resolve(side, transfer.extent)?;
         }
     }
     Ok(Command::Copy(transfer).into())
@@ -104,7 +104,7 @@ pub fn changed_linear_copy(transfer: Transfer, kind: hipMemcpyKind) -> Result<Co
     if [to, from].iter().any(|&side| registered_variable(side as _).is_ok()) {
         return refuse("a device variable's name is not its address; use hipGetSymbolAddress");
     }
-    let allocations = &runtime()?.allocations;
+    let allocations = runtime()?.allocations();
     let is_pageable = |side| allocations.find(side).is_none();
     if kind == hipMemcpyKind::DeviceToDevice && (is_pageable(to) || is_pageable(from)) {
         return refuse("hipMemcpyDeviceToDevice is given pageable host memory");
@@ -129,7 +129,7 @@ pub fn fill(parameters: hipMemsetParams) -> Result<Contents> {
     let fill = Fill { to, pattern: pattern.ok_or(ErrorCode::InvalidValue)?, extent };
     ensure(extent.bytes() > 0 && (height == 1 || to.row_pitch >= width), ErrorCode::InvalidValue)?;
     fill.check_alignment()?;
-    runtime()?.allocations.resolve(to, extent)?.ok_or(ErrorCode::InvalidValue)?;
+    runtime()?.resolve(to, extent)?.ok_or(ErrorCode::InvalidValue)?;
     Ok(Command::Fill(fill).into())
 }
 

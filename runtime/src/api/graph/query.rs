@@ -55,7 +55,7 @@ fn kernel_parameters(node: &mut Node) -> Option<hipKernelNodeParams> {
 }
 
 fn is_on_device(side: Pitched) -> bool {
-    let allocation = runtime().ok().and_then(|it| it.allocations.find(side.address));
+    let allocation = runtime().ok().and_then(|it| it.allocations().find(side.address));
     allocation.is_some_and(|it| matches!(it.place(), crate::core::memory::Place::Device(_)))
 }
 

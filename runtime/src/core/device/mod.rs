@@ -1,34 +1,58 @@
-//! A device, and the streams that run on it.
+//! The devices, and the runtime that lists them. Higher floors keep their state for either in
+//! [side tables](super::side_table).
 
-mod build_turn;
 mod failure;
-mod free_memory;
-mod host_clock;
-mod idle_builds;
-mod reclaim;
-mod services;
-mod streams;
 
 pub use failure::Outcome;
 
-use super::memory::{GraphUsage, Heap, Pool, check};
-use super::program::FusedKernels;
-use super::settings::invalid;
-use super::{Error, Mark, Result, Runtime, Stream, StreamKind};
+use super::cache::Cache;
+use super::settings::{Settings, invalid};
+use super::side_table::Key;
+use super::{Error, Result, ensure};
 use crate::abi::ErrorCode;
 use crate::hal::{self, Adapter, Caps};
 use once_cell::sync::OnceCell;
-use parking_lot::{Mutex, RwLock};
 use spirv_passes::{Request, Target};
+use std::sync::Arc;
 use std::sync::atomic::AtomicU32;
-use std::sync::{Arc, Weak};
-use std::time::{Duration, Instant};
+use std::sync::atomic::Ordering::Relaxed;
 
+/// As ROCm's.
+const MAX_STACK_BYTES: u64 = 128 << 10;
 /// CUDA's limits, which programs assume.
 pub const MAX_GRID: [u32; 3] = [i32::MAX as u32, 65535, 65535];
 const MAX_BLOCK_THREADS: u32 = 1024;
 /// AMD's limit. A CPU could give more, and programs would then fail on every GPU.
 const MAX_SHARED_BYTES: u32 = 64 << 10;
+
+/// It is never dropped, so that static destructors can call in.
+pub struct Runtime {
+    pub settings: Settings,
+    pub(super) cache: Cache,
+    pub(super) key: Key,
+    devices: OnceCell<Vec<Device>>,
+}
+
+impl Runtime {
+    pub fn new(settings: Settings, adapters: Vec<Box<dyn Adapter>>) -> Result<&'static Self> {
+        let cache = Cache::new(settings.cache_folder.clone(), settings.cache_bytes);
+        let (key, devices) = Default::default();
+        let runtime: &Self = Box::leak(Box::new(Self { settings, cache, key, devices }));
+        let devices = adapters.into_iter().enumerate();
+        let devices = devices.map(|(ordinal, adapter)| Device::new(runtime, ordinal, adapter));
+        runtime.devices.get_or_try_init(|| devices.collect::<Result<_>>())?;
+        Ok(runtime)
+    }
+
+    pub fn devices(&self) -> &[Device] {
+        self.devices.get().map_or(&[], Vec::as_slice)
+    }
+
+    pub fn device(&self, ordinal: i32) -> Result<&Device> {
+        let device = usize::try_from(ordinal).ok().and_then(|it| self.devices().get(it));
+        Ok(device.ok_or(ErrorCode::InvalidDevice)?)
+    }
+}
 
 pub struct Device {
     pub runtime: &'static Runtime,
@@ -36,29 +60,14 @@ pub struct Device {
     pub target: Target,
     /// As `hipSetDeviceFlags` gave them.
     pub flags: AtomicU32,
-    pub graph_memory: Mutex<GraphUsage>,
-    /// How many host functions have yet to release their streams.
-    pub(super) closed_gates: AtomicU32,
-    /// Indexed by [`hal::MemoryKind`].
-    pub(super) heaps: [Heap; 3],
-    pub(super) fused: FusedKernels,
-    pub(super) check: check::State,
+    pub(super) key: Key,
+    /// How many host functions, and waits that the host makes for a stream, have yet to end.
+    pub(super) host_tasks: AtomicU32,
+    pub(super) failure: failure::Failure,
+    pub(super) adapter: Box<dyn Adapter>,
+    stack_bytes: AtomicU32,
     caps: Caps,
-    adapter: Box<dyn Adapter>,
     driver: OnceCell<Result<Arc<dyn hal::Device>>>,
-    null_stream: OnceCell<Arc<Stream>>,
-    upload_stream: OnceCell<Arc<Stream>>,
-    streams: RwLock<streams::Streams>,
-    pools: RwLock<Vec<Weak<Pool>>>,
-    default_pool: OnceCell<Arc<Pool>>,
-    /// `None` for the default one.
-    pub current_pool: RwLock<Option<Arc<Pool>>>,
-    builds: build_turn::Builds,
-    idle_builds: idle_builds::IdleBuilds,
-    retired: reclaim::Retired,
-    memory_share: free_memory::Share,
-    services: services::Services,
-    failure: failure::Failure,
 }
 
 impl PartialEq for Device {
@@ -70,11 +79,7 @@ impl PartialEq for Device {
 impl Eq for Device {}
 
 impl Device {
-    pub(super) fn new(
-        runtime: &'static Runtime,
-        ordinal: usize,
-        adapter: Box<dyn Adapter>,
-    ) -> Result<Self> {
+    fn new(runtime: &'static Runtime, ordinal: usize, adapter: Box<dyn Adapter>) -> Result<Self> {
         let caps = adapter.caps().clone();
         let route = runtime.settings.lowering.unwrap_or(caps.target.route);
         if !caps.routes.contains(&route) {
@@ -87,26 +92,13 @@ impl Device {
             ordinal,
             target: Target { route, ..caps.target.clone() },
             flags: 0.into(),
-            graph_memory: Mutex::default(),
-            closed_gates: 0.into(),
-            heaps: Default::default(),
-            fused: FusedKernels::default(),
-            check: check::State::default(),
-            caps,
-            adapter,
-            driver: OnceCell::new(),
-            null_stream: OnceCell::new(),
-            upload_stream: OnceCell::new(),
-            streams: RwLock::default(),
-            pools: RwLock::default(),
-            default_pool: OnceCell::new(),
-            current_pool: RwLock::default(),
-            builds: build_turn::Builds::default(),
-            idle_builds: idle_builds::IdleBuilds::default(),
-            retired: reclaim::Retired::default(),
-            memory_share: free_memory::Share::default(),
-            services: services::Services::default(),
+            key: Key::default(),
+            host_tasks: 0.into(),
             failure: failure::Failure::default(),
+            adapter,
+            stack_bytes: spirv_passes::DEFAULT_STACK_BYTES.into(),
+            caps,
+            driver: OnceCell::new(),
         })
     }
 
@@ -122,12 +114,41 @@ impl Device {
     }
 
     pub fn memory_bus(&self) -> hal::MemoryBus {
-        self.adapter.memory_bus()
+        self.adapter.memory_facts().map(|it| it.bus()).unwrap_or_default()
     }
 
     /// Each device has a driver context of its own, so only CPUs reach each other's memory.
     pub fn shares_memory_with(&self, other: &Self) -> bool {
         self == other || self.caps.pageable_access && other.caps.pageable_access
+    }
+
+    /// While memory is checked: the first of the devices that share this one's.
+    #[inline]
+    pub(super) fn checking_device(&self) -> Option<&'static Self> {
+        let devices = self.runtime.settings.checks_memory.then(|| self.runtime.devices())?;
+        devices.iter().find(|it| it.shares_memory_with(self))
+    }
+
+    /// Gives the program a failure that the host has already seen.
+    #[inline]
+    pub fn check_failure(&self) -> Result<()> {
+        self.failure.check()
+    }
+
+    /// Of all work from the last reset to the next.
+    pub fn outcome(&self) -> Outcome {
+        self.failure.outcome()
+    }
+
+    #[inline]
+    pub fn stack_bytes(&self) -> u32 {
+        self.stack_bytes.load(Relaxed)
+    }
+
+    pub fn set_stack_bytes(&self, bytes: u64) -> Result<()> {
+        ensure(bytes <= MAX_STACK_BYTES, ErrorCode::InvalidValue)?;
+        self.stack_bytes.store(bytes as u32, Relaxed);
+        Ok(())
     }
 
     pub fn max_block_threads(&self) -> u32 {
@@ -165,102 +186,5 @@ impl Device {
 
     pub fn is_open(&self) -> bool {
         self.driver.get().is_some()
-    }
-
-    #[inline]
-    pub fn null_stream(&'static self) -> Result<&'static Arc<Stream>> {
-        self.null_stream.get_or_try_init(|| Stream::new(self, StreamKind::Null, 0))
-    }
-
-    pub(super) fn existing_null_stream(&self) -> Option<&Arc<Stream>> {
-        self.null_stream.get()
-    }
-
-    /// For initial contents. Nothing that the program does can hold it up.
-    pub fn upload_stream(&'static self) -> Result<&'static Arc<Stream>> {
-        self.upload_stream.get_or_try_init(|| Stream::new(self, StreamKind::NonBlocking, 0))
-    }
-
-    pub fn default_pool(&'static self) -> &'static Arc<Pool> {
-        self.default_pool.get_or_init(|| Pool::new(self, None))
-    }
-
-    pub fn pool(&'static self) -> Arc<Pool> {
-        self.current_pool.read().clone().unwrap_or_else(|| self.default_pool().clone())
-    }
-
-    fn marks(&self) -> Vec<Mark> {
-        self.streams().iter().map(|stream| stream.mark()).collect()
-    }
-
-    /// A synchronisation: it also prints what kernels printed, and reports their failure.
-    pub fn wait_for(&self, marks: impl IntoIterator<Item = Mark>) -> Result<()> {
-        self.wait_and_reclaim(marks)?;
-        self.report()
-    }
-
-    fn wait_and_reclaim(&self, marks: impl IntoIterator<Item = Mark>) -> Result<()> {
-        for mark in marks {
-            mark.wait()?;
-            mark.token().stream().inspect(|stream| stream.release_kept());
-        }
-        self.reclaim_at_synchronisation();
-        Ok(())
-    }
-
-    /// Succeeds even where a kernel has failed.
-    pub fn wait_until_idle(&self) -> Result<()> {
-        self.wait_and_reclaim(self.marks())?;
-        self.release_finished_streams();
-        self.print_messages();
-        Ok(())
-    }
-
-    pub fn synchronize(&self) -> Result<()> {
-        self.runtime.captures.check_device_wait(self)?;
-        self.wait_until_idle()?;
-        self.report()
-    }
-
-    /// Says whether it did. A host function that calls this is not waited for.
-    pub(super) fn finish_before(&self, deadline: Instant) -> bool {
-        for mark in self
-            .marks()
-            .iter()
-            .filter(|it| it.token().stream_id() != super::stream::served_by_this_thread())
-        {
-            while mark.is_complete() == Ok(false) {
-                if Instant::now() > deadline {
-                    tracing::warn!(
-                        "the process is exiting with work unfinished on device {}",
-                        self.ordinal
-                    );
-                    self.print_messages();
-                    return false;
-                }
-                std::thread::sleep(Duration::from_micros(100));
-            }
-        }
-        self.log_unreported_failure();
-        true
-    }
-
-    /// Clears a failure, and gives variables their first values again. Allocations stay.
-    pub fn recover(&self) -> Result<()> {
-        self.wait_until_idle()?;
-        self.reset_services()
-    }
-
-    /// The same, and frees what the program allocated.
-    pub fn reset(&self) -> Result<()> {
-        self.wait_until_idle()?;
-        for allocation in self.runtime.allocations.of_device(self) {
-            // What the runtime or an idle graph owns stays.
-            let _ = self.runtime.release(&allocation);
-        }
-        *self.current_pool.write() = None;
-        self.reset_services()?;
-        self.release_caches();
-        Ok(())
     }
 }

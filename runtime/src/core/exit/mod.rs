@@ -1,10 +1,11 @@
 //! The end of the process: pending work finishes first, and the drivers go last.
 
 mod imports;
+mod phase;
 
-use super::caller::Caller;
-use super::runtime::is_forked_child;
-use super::{Device, started_runtime};
+pub use phase::Phase;
+
+use super::symbols::Caller;
 use once_cell::sync::OnceCell;
 use std::cell::Cell;
 use std::ffi::{c_int, c_void};
@@ -17,23 +18,36 @@ const WORK_PATIENCE: Duration = Duration::from_secs(10);
 /// For libraries' destructors that may be stuck.
 const LIBRARY_PATIENCE: Duration = Duration::from_secs(5);
 
-static HAS_BEGUN: AtomicBool = AtomicBool::new(false);
-static HAS_ABANDONED_WORK: AtomicBool = AtomicBool::new(false);
+static WORK: OnceCell<&'static dyn Work> = OnceCell::new();
 static IS_IN_HOST_FUNCTION: AtomicBool = AtomicBool::new(false);
 static STATUS: OnceCell<c_int> = OnceCell::new();
 
 thread_local!(static IS_EXITING_THREAD: Cell<bool> = const { Cell::new(false) });
 
-/// Whether what is loaded must stay: a later static destructor may use it, and a forked child may
-/// not touch it.
-pub fn is_past_unloading() -> bool {
-    HAS_BEGUN.load(Relaxed) || is_forked_child()
+/// What the exit must bring to an end.
+pub trait Work: Sync {
+    fn is_this_thread_in_host_function(&self) -> bool;
+    /// Says whether all that has been submitted did.
+    fn finish_before(&self, deadline: Instant) -> bool;
+    /// Ends what the runtime's own threads do in the drivers.
+    fn stop(&self, patience: Duration);
+}
+
+/// From now on the exit waits for `work`, and a `fork` is noticed.
+pub(super) fn watch(work: &'static dyn Work) {
+    extern "C" fn note_fork() {
+        Phase::Forked.enter();
+    }
+    let _ = WORK.set(work);
+    // SAFETY: the handler only stores a value, and this library is never unloaded.
+    unsafe { libc::pthread_atfork(None, None, Some(note_fork)) };
+    drain_at_exit();
 }
 
 /// Drivers fail the waits for unfinished work as they shut down. A program that answered the error
 /// would spoil its own exit, so other threads go on waiting.
 pub(super) fn hold_failed_wait() {
-    let leaves_work = HAS_ABANDONED_WORK.load(Relaxed) || IS_IN_HOST_FUNCTION.load(Relaxed);
+    let leaves_work = Phase::Abandoned.is_reached() || IS_IN_HOST_FUNCTION.load(Relaxed);
     if leaves_work && !IS_EXITING_THREAD.get() {
         loop {
             std::thread::park();
@@ -47,7 +61,7 @@ pub(super) fn loading_drivers<T>(load: impl FnOnce() -> T) -> T {
     static ARE_DESTROYED: AtomicBool = AtomicBool::new(false);
     extern "C" fn before_destructors(status: c_int, _: *mut c_void) {
         let _ = STATUS.set(status);
-        if is_forked_child() {
+        if Phase::Forked.is_reached() {
             leave_later_unless(|| ARE_DESTROYED.load(Relaxed));
         }
     }
@@ -116,43 +130,30 @@ pub fn drain_at_exit() {
 }
 
 extern "C" fn drain() {
-    HAS_BEGUN.store(true, Relaxed);
+    Phase::Draining.enter();
     IS_EXITING_THREAD.set(true);
-    IS_IN_HOST_FUNCTION.store(super::stream::served_by_this_thread() != 0, Relaxed);
-    if let Some(runtime) = started_runtime().filter(|it| !it.is_exiting()) {
-        let deadline = Instant::now() + WORK_PATIENCE;
-        let count_busy =
-            || runtime.devices().iter().filter(|it| !it.finish_before(deadline)).count();
-        let is_stuck = count_busy() > 0;
-        runtime.note_exit();
-        // Other threads may have launched more in the meantime.
-        HAS_ABANDONED_WORK.store(is_stuck || count_busy() > 0, Relaxed);
-        runtime.devices().iter().for_each(Device::stop_host_clock);
-        super::trace::finish_devices();
-        // A build that was left running would crash. It ends unless it is waiting for a kernel.
-        let may_be_stuck = runtime.devices().iter().any(|it| it.caps().builds_wait_for_kernels);
-        runtime.builders.stop(may_be_stuck.then(|| Instant::now() + WORK_PATIENCE));
-    }
+    let Some(work) = WORK.get().filter(|_| !Phase::Closing.is_reached()) else { return };
+    IS_IN_HOST_FUNCTION.store(work.is_this_thread_in_host_function(), Relaxed);
+    let deadline = Instant::now() + WORK_PATIENCE;
+    let has_finished = work.finish_before(deadline);
+    Phase::Closing.enter();
+    // Other threads may have launched more in the meantime.
+    if has_finished && work.finish_before(deadline) { Phase::Closed } else { Phase::Abandoned }
+        .enter();
+    work.stop(WORK_PATIENCE);
 }
 
-/// The loader calls this after the static destructors of all that uses this library, which may
-/// still make calls, and before those of the drivers. An `atexit` handler would run before those of
-/// objects that are older than it.
-#[used]
-#[unsafe(link_section = ".fini_array")]
-static AT_UNLOAD: extern "C" fn() = at_unload;
-
-extern "C" fn at_unload() {
+/// The last step. `report` runs once the work has ended, and before the drivers do.
+pub(super) fn unload(report: fn()) {
     let _ = std::panic::catch_unwind(|| {
         drain();
-        super::trace::close();
-        super::memory::check::list_leaks();
+        report();
     });
     // Intel's CPU driver waits for running work, which in a child only the parent can finish.
-    if is_forked_child() {
+    if Phase::Forked.is_reached() {
         return leave_now();
     }
-    if HAS_ABANDONED_WORK.load(Relaxed) {
+    if Phase::Abandoned.is_reached() {
         leave_later_unless(|| false);
     }
     crate::hal::close_drivers();

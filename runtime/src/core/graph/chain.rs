@@ -127,7 +127,7 @@ impl<'a> Draft<'a> {
         let device = launches.get(MIN_LAUNCHES - 1)?.1.device();
         let crew = if cover.blocks == 1 { Crew::OneBlock } else { Crew::Grid };
         let is_urgent = device.runtime.settings.graph_fusion == Some(true);
-        let fused = device.fused.obtain(device, &members, (crew, cover.threads), is_urgent)?;
+        let fused = device.fused().obtain(device, &members, (crew, cover.threads), is_urgent)?;
         let (mut table, mut variables) = (Table::default(), Vec::<Arc<Variables>>::new());
         for (_, launch) in &launches {
             let (key, mut address) = (launch.program.key(), 0);
@@ -179,7 +179,7 @@ impl Chain {
             None => {
                 let memory = device.lease_without_waiting(MemoryKind::Device, size).ok()?;
                 let allocation = Allocation::new(device, Kind::Internal, memory.address, size);
-                device.runtime.allocations.insert(allocation);
+                device.runtime.allocations().insert(allocation);
                 self.memory.insert(memory).address
             }
         };
@@ -214,7 +214,7 @@ impl Chain {
 impl Drop for Chain {
     fn drop(&mut self) {
         if let Some(memory) = self.memory.take() {
-            self.device.runtime.allocations.remove(memory.address, |_| true);
+            self.device.runtime.allocations().remove(memory.address, |_| true);
             self.device.retire(memory);
         }
     }

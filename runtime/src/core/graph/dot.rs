@@ -1,7 +1,7 @@
 //! A graph in Graphviz's language.
 
 use super::{Graph, Node, NodeId};
-use crate::core::Command;
+use crate::core::{Command, readable_name};
 use std::io::{self, Write};
 
 /// The node's kind, and its parameters.
@@ -14,7 +14,7 @@ fn describe(command: &Command) -> (String, String) {
     let (kind, parameters) = match command {
         Command::Launch(launch) => {
             let spirv_passes::Shape { grid, block, dynamic_shared_bytes, .. } = launch.shape;
-            let name = crate::core::program::readable_name(&launch.function.record().name);
+            let name = readable_name(&launch.function.record().name);
             return (
                 format!("KERNEL\n{name}"),
                 format!("<<<{grid:?}, {block:?}, {dynamic_shared_bytes}>>>"),

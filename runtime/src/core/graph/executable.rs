@@ -4,8 +4,8 @@
 use super::plan::{Action, Plan, UserObjects};
 use super::{Graph, NodeId, Refusal, RefusalReason};
 use crate::abi::ErrorCode;
-use crate::core::{Command, Error, Mark, Result, Runtime, Stream, ensure};
-use parking_lot::Mutex;
+use crate::core::lock::{Mutex, rank};
+use crate::core::{AnyStream, Command, Error, Mark, Result, Runtime, Stream, ensure};
 use std::any::Any;
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -14,7 +14,7 @@ pub struct Executable {
     runtime: &'static Runtime,
     /// A launch first frees what the last one left allocated.
     frees_on_launch: bool,
-    state: Mutex<State>,
+    state: Mutex<State, { rank::EXECUTABLE }>,
 }
 
 struct State {
@@ -38,7 +38,7 @@ impl Executable {
 
     /// Launches of one executable run one after the other, on whichever streams.
     pub fn launch(&self, stream: &Stream) -> Result<()> {
-        stream.refuse_capture()?;
+        stream.capture.refuse_call()?;
         let mut state = self.state.lock();
         if state.memory_claim.is_some() {
             self.check_memory(&state.plan)?;
@@ -126,7 +126,7 @@ impl Executable {
     /// Makes the queues that a launch on `stream` needs. Kernels have been building since their
     /// nodes were made.
     pub fn upload(&self, stream: &Stream) -> Result<()> {
-        stream.refuse_capture()?;
+        stream.capture.refuse_call()?;
         self.state.lock().plan.helpers(stream).map(drop)
     }
 }

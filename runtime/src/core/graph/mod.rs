@@ -1,12 +1,11 @@
-//! Graphs: commands with dependencies.
+//! Runs graphs.
 
 mod chain;
 mod dot;
 mod executable;
 mod plan;
 mod schedule;
-mod structure;
 
+pub use super::command::{Graph, Node, NodeId};
 pub use executable::Executable;
 pub use plan::{Refusal, RefusalReason};
-pub use structure::{Graph, Node, NodeId};

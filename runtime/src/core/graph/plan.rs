@@ -6,7 +6,7 @@ use super::{Graph, NodeId};
 use crate::abi::ErrorCode;
 use crate::core::memory::Place;
 use crate::core::program::Launch;
-use crate::core::{Command, Error, Mark, Result, Runtime, Stream, Transfer};
+use crate::core::{AnyStream, Command, Error, Mark, Result, Runtime, Stream, Transfer};
 use smallvec::SmallVec;
 use std::any::Any;
 use std::cmp::Reverse;
@@ -72,7 +72,7 @@ impl Action {
         let allow = |condition: bool, reason| if condition { Ok(()) } else { Err(reason) };
         let devices = |transfer: &Transfer| {
             [transfer.to, transfer.from].map(|side| {
-                match runtime.allocations.find(side.address)?.place() {
+                match runtime.allocations().find(side.address)?.place() {
                     Place::Device(device) => Some(device.ordinal),
                     _ => None,
                 }
@@ -87,7 +87,7 @@ impl Action {
             }
             (Self::Run(Command::Copy(old)), Self::Run(Command::Copy(new))) => {
                 // The old memory may have been freed since, and then says nothing.
-                let is_freed = |side| runtime.allocations.resolve(side, old.extent).is_err();
+                let is_freed = |side| runtime.resolve(side, old.extent).is_err();
                 let has_moved = devices(old) != devices(new) && old.extent.bytes() > 0;
                 allow(
                     !has_moved || is_freed(old.to) || is_freed(old.from),

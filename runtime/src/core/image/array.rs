@@ -22,7 +22,7 @@ impl Array {
         let shapes = || shape.levels().take(count.max(1) as usize);
         let bytes = |shape: Shape| shape.extent().bytes().next_multiple_of(ALIGNMENT);
         let mut next = device.allocate(MemoryKind::Device, shapes().map(bytes).sum(), 0)?;
-        let memory = device.runtime.allocations.find(next).ok_or(ErrorCode::InvalidValue)?;
+        let memory = device.runtime.allocations().find(next).ok_or(ErrorCode::InvalidValue)?;
         let level = |shape| {
             let address = next;
             next += bytes(shape);

@@ -4,7 +4,7 @@ use super::descriptor::{self, Level};
 use super::{Array, Format, MAX_SIDE};
 use crate::abi::{ErrorCode, hipResourceViewDesc, hipTextureDesc};
 use crate::core::memory::{Allocation, Kind, Lease};
-use crate::core::{Command, Device, Error, Result, Runtime, Transfer, ensure};
+use crate::core::{AnyStream, Command, Device, Error, Result, Runtime, Transfer, ensure};
 use crate::hal::{Address, Extent, MemoryKind, Pitched};
 use std::sync::Arc;
 
@@ -64,7 +64,7 @@ impl Image {
             ErrorCode::InvalidValue,
         )?;
         let at = Pitched { address, row_pitch, slice_pitch: 0 };
-        let memory = runtime.allocations.resolve(at, extent)?.ok_or(ErrorCode::InvalidValue)?;
+        let memory = runtime.resolve(at, extent)?.ok_or(ErrorCode::InvalidValue)?;
         let levels = vec![Level { at, size: [width as u32, height as u32, 1] }];
         Ok(Self { format, levels, slices_per_layer: None, memory })
     }
@@ -109,7 +109,12 @@ impl Texture {
         let bytes = descriptor.len() as u64;
         let lease = device.lease(MemoryKind::Device, bytes)?;
         let address = lease.address;
-        device.runtime.allocations.insert(Allocation::new(device, Kind::Internal, address, bytes));
+        device.runtime.allocations().insert(Allocation::new(
+            device,
+            Kind::Internal,
+            address,
+            bytes,
+        ));
         let texture = Self { device, address, lease: Some(lease) };
         let upload = Transfer::linear(address, descriptor.as_ptr() as Address, bytes);
         if device.caps().pageable_access {
@@ -127,7 +132,7 @@ impl Texture {
 
 impl Drop for Texture {
     fn drop(&mut self) {
-        self.device.runtime.allocations.remove(self.address, |_| true);
+        self.device.runtime.allocations().remove(self.address, |_| true);
         self.device.retire(self.lease.take());
     }
 }

@@ -1,7 +1,7 @@
 //! What a program has said of the ranges of an allocation. No driver acts on it, but it reads back.
 
+use crate::core::lock::Mutex;
 use crate::hal::Address;
-use parking_lot::Mutex;
 use rangemap::RangeMap;
 use std::collections::BTreeMap;
 use std::ops::Range;

@@ -1,11 +1,13 @@
 //! The allocations that a program sees, found by any address inside them.
 
-use super::{ALIGNMENT, Advice, GraphMemory, Lease, PAGE_BYTES, Pool};
+use super::{Advice, Constants, Lease, Pool, Usage};
 use crate::abi::ErrorCode;
-use crate::core::program::Constants;
-use crate::core::{Device, Mark, Result, ensure};
+use crate::core::lock::{Mutex, RwLock, rank};
+use crate::core::side_table::SideTable;
+use crate::core::{Device, Mark, Result, Runtime, ensure};
 use crate::hal::{Address, Extent, MemoryKind, Pitched};
-use parking_lot::RwLock;
+use once_cell::sync::OnceCell;
+use spirv_passes::CodeObject;
 use std::collections::BTreeMap;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
@@ -40,7 +42,7 @@ pub struct Allocation {
     pub initialised: Option<Mark>,
     /// To be told of each write.
     pub constants: Option<Arc<Constants>>,
-    _lease: Option<Lease>,
+    pub _lease: Option<Lease>,
     pub advice: Advice,
 }
 
@@ -124,7 +126,7 @@ pub struct AddressMap(RwLock<BTreeMap<Address, Arc<Allocation>>>);
 
 impl AddressMap {
     pub fn insert(&self, allocation: Allocation) {
-        allocation.device.checker().inspect(|it| it.add(&allocation));
+        allocation.device.watcher().inspect(|it| it.add(&allocation));
         self.0.write().insert(allocation.address, Arc::new(allocation));
     }
 
@@ -143,7 +145,7 @@ impl AddressMap {
         let allocation = Arc::new(Allocation { flags, ..allocation });
         map.insert(address, allocation.clone());
         drop(map);
-        device.checker().inspect(|it| it.add(&allocation));
+        device.watcher().inspect(|it| it.add(&allocation));
         Some(())
     }
 
@@ -165,22 +167,6 @@ impl AddressMap {
     pub fn of_device(&self, device: &Device) -> Vec<Arc<Allocation>> {
         self.0.read().values().filter(|it| it.device == device).cloned().collect()
     }
-
-    /// The allocation that holds a box that is not empty, or `None` for pageable memory.
-    pub fn resolve(&self, at: Pitched, extent: Extent) -> Result<Option<Arc<Allocation>>> {
-        let end = at.address.checked_add(at.span(extent)).ok_or(ErrorCode::InvalidValue)?;
-        match self.find(at.address) {
-            Some(allocation) if end <= allocation.end() => return Ok(Some(allocation)),
-            Some(allocation) if !matches!(allocation.kind, Kind::Registered) => {
-                return Err(ErrorCode::InvalidValue.into());
-            }
-            _ => {}
-        }
-        let devices = crate::core::started_runtime().map_or(&[][..], |it| it.devices());
-        let was_freed =
-            devices.iter().any(|device| device.heaps.iter().any(|it| it.contains(at.address)));
-        ensure(!was_freed && is_mapped(at.address, end), ErrorCode::InvalidValue).map(|()| None)
-    }
 }
 
 /// Whether the process has every page of the range.
@@ -192,65 +178,133 @@ pub fn is_mapped(start: Address, end: Address) -> bool {
     }
 }
 
+/// Is told what kernels may touch. The memory checker is the one there is.
+pub trait Watcher: Send + Sync {
+    fn add(&self, allocation: &Allocation);
+    /// Replaces a module's block by its variables.
+    fn add_variables(&self, object: &CodeObject, block: Address);
+    /// For an allocation that no queued work uses.
+    fn close(&self, start: Address);
+    fn print_bad_accesses(&self, device: &Device);
+}
+
+pub static WATCHERS: SideTable<OnceCell<Box<dyn Watcher>>> = SideTable::new();
+
 impl Device {
-    /// Device, pinned or managed memory, as `kind` says. No bytes give address 0.
-    pub fn allocate(&'static self, kind: MemoryKind, bytes: u64, flags: u32) -> Result<Address> {
-        self.runtime.captures.check_uncapturable_call()?;
-        self.check_failure()?;
-        if bytes == 0 {
-            return Ok(0);
-        }
-        let has_pages = kind != MemoryKind::Device && bytes >= PAGE_BYTES;
-        let alignment = if has_pages { PAGE_BYTES } else { ALIGNMENT };
-        // ROCm gives whole pages, and AMD's own rocPRIM writes into the rest of one.
-        let padded = bytes.checked_next_multiple_of(PAGE_BYTES).unwrap_or(u64::MAX);
-        let lease = self.lease(kind, padded.saturating_add(alignment - ALIGNMENT))?;
-        let address = lease.address.next_multiple_of(alignment);
-        let kind = match kind {
-            MemoryKind::Device => Kind::Device,
-            MemoryKind::Host => Kind::Pinned,
-            MemoryKind::Shared => Kind::Managed,
-        };
-        let allocation = Allocation {
-            flags,
-            _lease: Some(lease),
-            ..Allocation::new(self, kind, address, bytes)
-        };
-        self.runtime.allocations.insert(allocation);
-        Ok(address)
+    pub(in crate::core) fn watcher(&self) -> Option<&'static dyn Watcher> {
+        WATCHERS.of(&self.key).get().map(Box::as_ref)
+    }
+
+    pub fn graph_memory(&self) -> &'static Mutex<GraphUsage> {
+        static USAGES: SideTable<Mutex<GraphUsage>> = SideTable::new();
+        USAGES.of(&self.key)
     }
 }
 
-impl crate::core::Runtime {
-    /// As `hipFree`: waits for all streams that could be using the allocation. It frees the memory
-    /// of a device that has failed too, and gives that failure.
-    pub fn free(&self, address: Address, accepts: impl Fn(&Kind) -> bool) -> Result<()> {
-        self.captures.check_uncapturable_call()?;
-        let allocation =
-            self.allocations.find(address).filter(|it| it.address == address && accepts(&it.kind));
-        let allocation = allocation.ok_or(ErrorCode::InvalidValue)?;
-        let is_shared = allocation.place().is_host_accessible();
-        let users = self.devices().iter().filter(|it| is_shared || *it == allocation.device);
-        users.clone().try_for_each(Device::wait_until_idle)?;
-        self.release(&allocation).and_then(|()| allocation.device.check_failure())
+impl Runtime {
+    pub fn allocations(&self) -> &'static AddressMap {
+        static MAPS: SideTable<AddressMap> = SideTable::new();
+        MAPS.of(&self.key)
+    }
+
+    /// The allocation that holds a box that is not empty, or `None` for pageable memory.
+    pub fn resolve(&self, at: Pitched, extent: Extent) -> Result<Option<Arc<Allocation>>> {
+        let end = at.address.checked_add(at.span(extent)).ok_or(ErrorCode::InvalidValue)?;
+        match self.allocations().find(at.address) {
+            Some(allocation) if end <= allocation.end() => return Ok(Some(allocation)),
+            Some(allocation) if !matches!(allocation.kind, Kind::Registered) => {
+                return Err(ErrorCode::InvalidValue.into());
+            }
+            _ => {}
+        }
+        let was_freed = self
+            .devices()
+            .iter()
+            .any(|device| device.heaps().iter().any(|it| it.contains(at.address)));
+        ensure(!was_freed && is_mapped(at.address, end), ErrorCode::InvalidValue).map(|()| None)
     }
 
     /// Frees an allocation that no queued work uses.
     pub fn release(&self, allocation: &Allocation) -> Result<()> {
+        let Allocation { address, bytes, id, .. } = *allocation;
         match &allocation.kind {
-            Kind::Internal | Kind::ManagedVariable => Err(ErrorCode::InvalidValue.into()),
-            Kind::Graph(memory) => memory.upgrade().ok_or(ErrorCode::InvalidValue)?.end_use(None),
-            kind => {
-                let is_same = |it: &Allocation| it.id == allocation.id;
-                self.allocations
-                    .remove(allocation.address, is_same)
-                    .ok_or(ErrorCode::InvalidValue)?;
-                allocation.device.checker().inspect(|it| it.close(allocation.address, None));
-                if let Kind::Pool(pool) = kind {
-                    pool.give_back(allocation, None);
-                }
-                Ok(())
-            }
+            Kind::Internal | Kind::ManagedVariable => return Err(ErrorCode::InvalidValue.into()),
+            Kind::Graph(memory) => memory.upgrade().ok_or(ErrorCode::InvalidValue)?.end_use()?,
+            _ => drop(
+                self.allocations()
+                    .remove(address, |it| it.id == id)
+                    .ok_or(ErrorCode::InvalidValue)?,
+            ),
         }
+        allocation.device.watcher().inspect(|it| it.close(address));
+        if let Kind::Pool(pool) = &allocation.kind {
+            pool.give_back(address, bytes, None);
+        }
+        Ok(())
+    }
+}
+
+/// Of all graphs on a device.
+#[derive(Clone, Copy, Default)]
+pub struct GraphUsage {
+    /// What a launch has allocated, and nothing has freed.
+    pub used: Usage,
+    pub reserved: Usage,
+}
+
+/// The memory of a graph's allocation node. Its address is fixed when the node is made, and is
+/// reserved for as long as a graph names it or a launch has left it allocated.
+pub struct GraphMemory {
+    pub device: &'static Device,
+    pub address: Address,
+    pub bytes: u64,
+    lease: Option<Lease>,
+    /// Holds itself from a launch's allocation to the free.
+    in_use: Mutex<Option<Arc<Self>>, { rank::POOL }>,
+}
+
+impl GraphMemory {
+    pub fn new(device: &'static Device, bytes: u64) -> Result<Arc<Self>> {
+        let lease = device.lease(MemoryKind::Device, bytes)?;
+        let address = lease.address;
+        let memory =
+            Arc::new(Self { device, address, bytes, lease: Some(lease), in_use: Mutex::new(None) });
+        let kind = Kind::Graph(Arc::downgrade(&memory));
+        device.runtime.allocations().insert(Allocation::new(device, kind, address, bytes));
+        device.graph_memory().lock().reserved.grow(bytes);
+        Ok(memory)
+    }
+
+    /// The graph allocation that starts at `address`.
+    pub fn at(device: &Device, address: Address) -> Option<Arc<Self>> {
+        match &device.runtime.allocations().find(address)?.kind {
+            Kind::Graph(memory) => memory.upgrade().filter(|it| it.address == address),
+            _ => None,
+        }
+    }
+
+    pub fn is_in_use(&self) -> bool {
+        self.in_use.lock().is_some()
+    }
+
+    pub fn begin_use(self: &Arc<Self>) {
+        let mut in_use = self.in_use.lock();
+        if in_use.replace(self.clone()).is_none() {
+            self.device.graph_memory().lock().used.grow(self.bytes);
+        }
+    }
+
+    pub fn end_use(&self) -> Result<()> {
+        let _held = self.in_use.lock().take().ok_or(ErrorCode::InvalidValue)?;
+        self.device.graph_memory().lock().used.current -= self.bytes;
+        Ok(())
+    }
+}
+
+impl Drop for GraphMemory {
+    fn drop(&mut self) {
+        self.device.runtime.allocations().remove(self.address, |_| true);
+        self.device.graph_memory().lock().reserved.current -= self.bytes;
+        self.device.retire(self.lease.take());
     }
 }

@@ -1,12 +1,13 @@
 //! Leases ranges of large driver blocks, since a driver's allocation is slow and poorly aligned.
 
 use super::ALIGNMENT;
-use super::check::Checker;
 use super::free_list::{Free, FreeList, IDLE};
+use super::quarantine::Quarantine;
 use crate::abi::ErrorCode;
+use crate::core::lock::{Mutex, MutexGuard};
+use crate::core::side_table::SideTable;
 use crate::core::{Device, Result, ensure};
 use crate::hal::{Address, Block, MemoryKind};
-use parking_lot::{Mutex, MutexGuard};
 use std::collections::BTreeMap;
 
 /// Unused blocks beyond this go back to the driver.
@@ -34,8 +35,8 @@ pub struct Lease {
     pub bytes: u64,
     block: Address,
     heap: &'static Heap,
-    /// With the bytes that it keeps unused after the range.
-    checker: Option<(Checker, u64)>,
+    /// The device whose quarantine it goes to, and the bytes that stay unused after the range.
+    checker: Option<(&'static Device, u64)>,
 }
 
 impl Drop for Lease {
@@ -46,16 +47,43 @@ impl Drop for Lease {
         state.leased -= bytes;
         let Some((checker, gap)) = checker else { return heap.merge(state, range) };
         drop(state);
-        checker.take_back(heap, Free { bytes: bytes + gap, ..range });
+        let (range, device_bytes) =
+            (Free { bytes: bytes + gap, ..range }, checker.caps().memory_bytes);
+        let released = checker.quarantine().lock().admit(heap, range, device_bytes);
+        give_back(released);
+    }
+}
+
+fn give_back(ranges: Vec<(&Heap, Free)>) {
+    ranges.into_iter().for_each(|(heap, range)| heap.merge(heap.0.lock(), range));
+}
+
+impl Device {
+    /// Indexed by [`MemoryKind`].
+    pub(in crate::core) fn heaps(&self) -> &'static [Heap; 3] {
+        static HEAPS: SideTable<[Heap; 3]> = SideTable::new();
+        HEAPS.of(&self.key)
+    }
+
+    /// As if the program had the device to itself.
+    pub(super) fn unleased_bytes(&self) -> u64 {
+        let leased = self.heaps()[MemoryKind::Device as usize].leased_bytes();
+        self.caps().memory_bytes.saturating_sub(leased)
+    }
+
+    pub(in crate::core) fn quarantine(&self) -> &'static Mutex<Quarantine<&'static Heap>> {
+        static QUARANTINES: SideTable<Mutex<Quarantine<&Heap>>> = SideTable::new();
+        QUARANTINES.of(&self.key)
+    }
+
+    /// For when memory runs out.
+    pub(super) fn end_quarantine(&self) {
+        let released = self.quarantine().lock().release(0, 0);
+        give_back(released);
     }
 }
 
 impl Heap {
-    /// For a range that the memory checker has held back.
-    pub(super) fn take_back(&self, range: Free) {
-        self.merge(self.0.lock(), range);
-    }
-
     fn merge(&self, mut state: MutexGuard<'_, State>, range: Free) {
         let block = range.block;
         if state.free.insert(range) == (block, state.blocks[&block].1) {
@@ -69,7 +97,8 @@ impl Heap {
     pub fn lease(&'static self, device: &Device, kind: MemoryKind, bytes: u64) -> Result<Lease> {
         ensure(bytes < MAX_BYTES, ErrorCode::OutOfMemory)?;
         let usable = bytes.next_multiple_of(ALIGNMENT);
-        let checker = device.checker().map(|it| (it, it.gap_after(usable)));
+        let checker =
+            device.checking_device().map(|it| (it, it.quarantine().lock().gap_after(usable)));
         let bytes = usable + checker.map_or(0, |it| it.1);
         let mut state = self.0.lock();
         let address = match state.free.best_fit(IDLE, bytes) {
@@ -130,13 +159,6 @@ impl Heap {
         }
         // The driver frees them after the lock is released.
         drop(state);
-    }
-
-    /// Whether one of its blocks has this address, leased or not.
-    pub(super) fn covers(&self, address: Address) -> bool {
-        let state = self.0.lock();
-        let block = state.blocks.range(..=address).next_back();
-        block.is_some_and(|(start, (_, bytes))| address - start < *bytes)
     }
 
     /// The start and size of each block that it has from the driver.

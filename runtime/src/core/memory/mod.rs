@@ -2,18 +2,20 @@
 
 mod advice;
 mod allocation;
-pub(super) mod check;
+mod constants;
 mod free_list;
-mod graph_memory;
+mod free_memory;
 mod heap;
 mod pool;
+mod quarantine;
+mod reclaim;
 
 pub use advice::{Advice, Topic};
-pub use allocation::{AddressMap, Allocation, Kind, Place, is_mapped};
-pub use graph_memory::{GraphMemory, GraphUsage, Usage};
-pub(super) use heap::Heap;
+pub use allocation::*;
+pub use constants::Constants;
 pub use heap::Lease;
-pub use pool::Pool;
+pub use pool::{Pool, Usage};
+pub use reclaim::Reserve;
 
 /// What HIP promises of every allocation.
 pub const ALIGNMENT: u64 = 256;

@@ -2,21 +2,37 @@
 //! only when that stream is known to come after the token.
 
 use super::free_list::{Free, FreeList, IDLE};
-use super::{ALIGNMENT, Allocation, GraphMemory, Kind, Lease, Usage};
+use super::{ALIGNMENT, Lease, Reserve};
 use crate::abi::ErrorCode;
-use crate::core::{Command, Device, Result, Stream, Token, ensure};
+use crate::core::lock::{Mutex, MutexGuard, RwLock, rank};
+use crate::core::side_table::SideTable;
+use crate::core::{AnyStream, Device, Result, Token, ensure};
 use crate::hal::{Address, MemoryKind};
-use parking_lot::{Mutex, MutexGuard};
+use once_cell::sync::OnceCell;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 /// A pool grows by multiples of this.
 const SEGMENT_BYTES: u64 = 2 << 20;
 
+/// Bytes now, and the most since the program last reset that.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Usage {
+    pub current: u64,
+    pub high: u64,
+}
+
+impl Usage {
+    pub fn grow(&mut self, bytes: u64) {
+        self.current += bytes;
+        self.high = self.high.max(self.current);
+    }
+}
+
 pub struct Pool {
     pub device: &'static Device,
-    max_bytes: u64,
-    state: Mutex<State>,
+    pub max_bytes: u64,
+    state: Mutex<State, { rank::POOL }>,
 }
 
 pub struct State {
@@ -46,7 +62,6 @@ impl State {
         }
     }
 
-    /// For each stream, its earliest and its latest free that may be unfinished.
     fn pending_frees(&self) -> Vec<Token> {
         let mut tokens: Vec<_> = self.free.busy().map(|it| it.1).collect();
         tokens.sort_by_key(|it| (it.stream_id(), it.sequence));
@@ -87,43 +102,22 @@ impl Pool {
             max_bytes: max_bytes.unwrap_or(u64::MAX),
             state: Mutex::new(state),
         });
-        device.adopt_pool(&pool);
+        device.adopt_pool(Arc::downgrade(&pool) as _);
         pool
     }
 
-    pub fn state(&self) -> MutexGuard<'_, State> {
+    pub fn state(&self) -> MutexGuard<'_, State, { rank::POOL }> {
         self.state.lock()
     }
 
-    /// No bytes give address 0.
-    pub fn allocate(self: &Arc<Self>, stream: &Stream, bytes: u64) -> Result<Address> {
-        if bytes == 0 {
-            return Ok(0);
-        }
-        if stream.is_capturing() {
-            return stream.edit_capture(|point| {
-                let (node, address) =
-                    point.session.graph.add_allocation(self.device, bytes, &point.nodes)?;
-                point.nodes = vec![node];
-                Ok(address)
-            });
-        }
-        ensure(
-            bytes <= self.max_bytes.min(self.device.caps().memory_bytes),
-            ErrorCode::OutOfMemory,
-        )?;
-        stream.begin_command()?;
-        let rounded = bytes.next_multiple_of(ALIGNMENT);
-        let address = match self.reuse(stream, rounded) {
-            Some(range) => range.address,
-            None => self.find_elsewhere(stream, rounded)?,
-        };
-        let allocation = Allocation::new(self.device, Kind::Pool(self.clone()), address, bytes);
-        self.device.runtime.allocations.insert(allocation);
-        Ok(address)
+    /// For use in the order of `stream`. `bytes` is not 0.
+    pub fn take(&self, stream: &dyn AnyStream, bytes: u64) -> Result<Address> {
+        let bytes = bytes.next_multiple_of(ALIGNMENT);
+        self.reuse(stream, bytes)
+            .map_or_else(|| self.find_elsewhere(stream, bytes), |it| Ok(it.address))
     }
 
-    fn reuse(&self, stream: &Stream, bytes: u64) -> Option<Free> {
+    fn reuse(&self, stream: &dyn AnyStream, bytes: u64) -> Option<Free> {
         let mut state = self.state();
         if let Some(range) =
             state.take_fit(stream.id(), bytes).or_else(|| state.take_fit(IDLE, bytes))
@@ -144,7 +138,7 @@ impl Pool {
             .or_else(|| state.take_busy(bytes, |it| follows_events && clock.covers(it)))
     }
 
-    fn find_elsewhere(&self, stream: &Stream, bytes: u64) -> Result<Address> {
+    fn find_elsewhere(&self, stream: &dyn AnyStream, bytes: u64) -> Result<Address> {
         if let Ok(address) =
             self.grow(bytes, |size| self.device.lease_without_waiting(MemoryKind::Device, size))
         {
@@ -174,7 +168,7 @@ impl Pool {
             self.trim_to(0);
         }
         // The memory checker keeps allocations apart by giving each a segment.
-        let unit = if self.device.checker().is_some() { ALIGNMENT } else { SEGMENT_BYTES };
+        let unit = if self.device.checking_device().is_some() { ALIGNMENT } else { SEGMENT_BYTES };
         let size = bytes.next_multiple_of(unit).min(room() / ALIGNMENT * ALIGNMENT);
         ensure(bytes <= size, ErrorCode::OutOfMemory)?;
         let segment = lease(size)?;
@@ -186,39 +180,19 @@ impl Pool {
         Ok(state.take(address, bytes).address)
     }
 
-    pub(super) fn give_back(&self, allocation: &Allocation, last_use: Option<Token>) {
-        let (address, bytes) = (allocation.address, allocation.bytes.next_multiple_of(ALIGNMENT));
+    pub fn give_back(&self, address: Address, bytes: u64, last_use: Option<Token>) {
+        let bytes = bytes.next_multiple_of(ALIGNMENT);
         let mut state = self.state();
         let block =
             *state.segments.range(..=address).next_back().expect("it came from a segment").0;
         state.used.current -= bytes;
-        if self.device.checker().is_some() {
+        if self.device.checking_device().is_some() {
             state.reserved.current -= bytes;
             let segment = state.segments.remove(&block);
             drop(state);
             return self.device.retire_after(last_use.into_iter().collect(), segment);
         }
         state.free.insert(Free { address, bytes, block, last_use });
-    }
-
-    pub(in crate::core) fn pending_frees(&self) -> Vec<Token> {
-        self.state().pending_frees()
-    }
-
-    pub(in crate::core) fn cached_bytes(&self) -> u64 {
-        let state = self.state();
-        state.reserved.current - state.used.current
-    }
-
-    /// Releases unused segments for as long as `keep_bytes` stay reserved.
-    pub fn trim_to(&self, keep_bytes: u64) {
-        self.pending_frees().iter().for_each(|token| _ = token.poll());
-        self.release_while(|reserved, segment| reserved - segment >= keep_bytes);
-    }
-
-    pub(in crate::core) fn release_beyond_threshold(&self) {
-        let threshold = self.state().release_threshold;
-        self.release_while(|reserved, _| reserved > threshold);
     }
 
     fn release_while(&self, may_release: impl Fn(u64, u64) -> bool) {
@@ -242,38 +216,52 @@ impl Pool {
     }
 }
 
+impl Reserve for Pool {
+    fn pending_frees(&self) -> Vec<Token> {
+        self.state().pending_frees()
+    }
+
+    fn cached_bytes(&self) -> u64 {
+        let state = self.state();
+        state.reserved.current - state.used.current
+    }
+
+    fn trim_to(&self, keep_bytes: u64) {
+        self.pending_frees().iter().for_each(|token| _ = token.poll());
+        self.release_while(|reserved, segment| reserved - segment >= keep_bytes);
+    }
+
+    fn release_beyond_threshold(&self) {
+        let threshold = self.state().release_threshold;
+        self.release_while(|reserved, _| reserved > threshold);
+    }
+}
+
+/// The default one, and the one that the program has put in its place.
+static POOLS: SideTable<(OnceCell<Arc<Pool>>, Current)> = SideTable::new();
+type Current = RwLock<Option<Arc<Pool>>>;
+
+impl Device {
+    pub fn default_pool(&'static self) -> &'static Arc<Pool> {
+        POOLS.of(&self.key).0.get_or_init(|| Pool::new(self, None))
+    }
+
+    pub fn pool(&'static self) -> Arc<Pool> {
+        let current = self.current_pool().read().clone();
+        current.unwrap_or_else(|| self.default_pool().clone())
+    }
+
+    pub fn set_pool(&self, pool: Option<Arc<Pool>>) {
+        let _dropped_after_the_lock = std::mem::replace(&mut *self.current_pool().write(), pool);
+    }
+
+    pub fn current_pool(&self) -> &'static Current {
+        &POOLS.of(&self.key).1
+    }
+}
+
 impl Drop for Pool {
     fn drop(&mut self) {
         self.device.retire(std::mem::take(&mut self.state.get_mut().segments));
-    }
-}
-
-impl Stream {
-    /// As `hipFreeAsync`, which also takes what `hipMalloc` and graphs allocated.
-    pub fn free(self: &Arc<Self>, address: Address) -> Result<()> {
-        let allocations = &self.device.runtime.allocations;
-        if let Some(memory) = GraphMemory::at(self.device, address) {
-            return self.submit(Command::Free(memory));
-        }
-        ensure(!self.is_capturing(), ErrorCode::InvalidValue)?;
-        self.begin_command()?;
-        let is_freeable = |it: &Allocation| matches!(it.kind, Kind::Pool(_) | Kind::Device);
-        let allocation = allocations.remove(address, is_freeable).ok_or(ErrorCode::InvalidValue)?;
-        allocation.device.checker().inspect(|it| it.close(address, Some(self)));
-        match &allocation.kind {
-            Kind::Pool(pool) => pool.give_back(&allocation, Some(self.token())),
-            _ => allocation.device.retire_after(vec![self.token()], allocation.clone()),
-        }
-        Ok(())
-    }
-}
-
-impl GraphMemory {
-    /// The graph allocation that starts at `address`.
-    pub fn at(device: &Device, address: Address) -> Option<Arc<Self>> {
-        match &device.runtime.allocations.find(address)?.kind {
-            Kind::Graph(memory) => memory.upgrade().filter(|it| it.address == address),
-            _ => None,
-        }
     }
 }

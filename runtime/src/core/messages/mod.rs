@@ -3,7 +3,7 @@
 mod format;
 mod ring;
 
-use parking_lot::Mutex;
+use crate::core::lock::Mutex;
 use ring::{Destination, Ring};
 use spirv_passes::ir::Intrinsic;
 use std::fmt::{self, Display, Formatter};

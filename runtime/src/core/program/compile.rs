@@ -1,7 +1,7 @@
 //! Lowers and builds one kernel for one device, through the disk cache.
 
 use crate::abi::ErrorCode;
-use crate::core::{Device, Error, Result, trace};
+use crate::core::{Device, Error, Result, readable_name, trace};
 use crate::hal::{self, Build, Source};
 use serde::{Deserialize, Serialize};
 use spirv_passes::{Code, CodeObject, Interface, LOWERING_VERSION, LowerError, Request};
@@ -67,7 +67,7 @@ impl Recipe {
     }
 
     fn readable_name(&self) -> String {
-        super::readable_name(&self.record().name)
+        readable_name(&self.record().name)
     }
 
     fn request(&self) -> Request<'_> {
@@ -166,13 +166,9 @@ impl Recipe {
     /// Runs the driver's compiler, which may wait for running kernels.
     pub fn build(&self, mut prepared: Prepared) -> Result<Box<dyn hal::Kernel>> {
         let runtime = self.device.runtime;
-        let turn =
-            self.device.caps().builds_wait_for_kernels.then(|| self.device.take_build_turn());
         let cause = "it cannot be compiled once the process is exiting";
-        let permit = runtime
-            .builders
-            .permit()
-            .ok_or_else(|| self.blame(Error::new(ErrorCode::Deinitialized, cause)))?;
+        let refusal = || self.blame(Error::new(ErrorCode::Deinitialized, cause));
+        let (hold, permit) = self.device.enter_compiler().ok_or_else(refusal)?;
         let code = prepared.code();
         let source = code.as_ref().map_or(Source::Binary(&prepared.bytes), Source::Code);
         let build = Build { source, options: &self.options(), fit_threads: self.fit_threads };
@@ -180,7 +176,7 @@ impl Recipe {
         let built =
             tracing::trace_span!(target: "compile", "build", kernel = %self.readable_name())
                 .in_scope(|| driver.build(build));
-        drop(turn);
+        drop(hold);
         let kernel = match built {
             Ok(kernel) => kernel,
             Err(_) if code.is_none() => {

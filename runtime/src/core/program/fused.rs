@@ -2,9 +2,11 @@
 
 use super::{Function, Launch, Module, Program};
 use crate::abi::ErrorCode;
+use crate::core::lock::{Mutex, rank};
+use crate::core::scheduler::Need;
+use crate::core::side_table::SideTable;
 use crate::core::{Device, Error, Result};
 use once_cell::sync::OnceCell;
-use parking_lot::Mutex;
 use spirv_passes::Shape;
 use spirv_passes::fusion::{Crew, Member, fuse};
 use std::collections::BTreeMap;
@@ -19,7 +21,14 @@ const SMALLEST_BOUND: u32 = 256;
 pub type KernelKey = (u64, usize);
 
 #[derive(Default)]
-pub struct FusedKernels(Mutex<Vec<Arc<Fused>>>);
+pub struct FusedKernels(Mutex<Vec<Arc<Fused>>, { rank::FUSED_KERNELS }>);
+
+impl Device {
+    pub(in crate::core) fn fused(&self) -> &'static FusedKernels {
+        static KERNELS: SideTable<FusedKernels> = SideTable::new();
+        KERNELS.of(&self.key)
+    }
+}
 
 pub struct Fused {
     /// Sorted, as are the members.
@@ -86,7 +95,7 @@ impl FusedKernels {
         if is_urgent {
             prepare();
         } else {
-            device.build_when_idle(prepare);
+            device.schedule_build(Need::Idle, prepare);
         }
         Some(fused)
     }

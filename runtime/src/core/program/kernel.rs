@@ -2,6 +2,7 @@
 
 use super::compile::{Prepared, Recipe};
 use crate::abi::ErrorCode;
+use crate::core::scheduler::Need;
 use crate::core::{Device, Error, Result};
 use crate::hal::{self, Argument, KernelLimits, Queue};
 use once_cell::sync::OnceCell;
@@ -28,7 +29,7 @@ pub struct Program {
     pub(super) member: OnceCell<Option<Arc<Member>>>,
     /// Indexed as [`FIT_THREADS`].
     builds: [(Once, OnceCell<Built>); 3],
-    /// Launches wait for this too. See [`super::Module::build_whole_if_small`].
+    /// Launches wait for this too. See [`Need::Module`].
     siblings_built: Option<Arc<OnceCell<()>>>,
 }
 
@@ -71,7 +72,7 @@ impl Program {
     fn start_build(self: &Arc<Self>, variant: usize, prepared: Option<Prepared>) {
         self.builds[variant].0.call_once(|| {
             let program = self.clone();
-            self.device().runtime.builders.run(move || {
+            self.device().schedule_build(Need::Launch, move || {
                 let recipe = Recipe { fit_threads: FIT_THREADS[variant], ..program.recipe.clone() };
                 let build = || recipe.build(prepared.map_or_else(|| recipe.prepare(), Ok)?);
                 let built = catch_unwind(AssertUnwindSafe(build));

@@ -23,7 +23,7 @@ struct Managed {
 impl ManagedVariables {
     /// Writes their addresses into the first contents of a device's variables. The first call
     /// allocates them, and takes their values from there.
-    pub(super) fn link(
+    pub fn link(
         &self,
         device: &'static Device,
         object: &CodeObject,
@@ -42,7 +42,7 @@ impl ManagedVariables {
     }
 
     /// The address and size of the variable behind a pointer, once they have been linked.
-    pub(super) fn find(&self, pointer: usize) -> Option<(Address, u64)> {
+    pub fn find(&self, pointer: usize) -> Option<(Address, u64)> {
         self.0.get()?.get(&pointer).map(|it| (it.address, it.bytes))
     }
 }
@@ -70,7 +70,7 @@ fn allocate(
         let (initialised, zeros) = memory.split_at_mut(value.len().min(layout.size as usize));
         initialised.copy_from_slice(&value[..initialised.len()]);
         zeros.fill(0);
-        device.runtime.allocations.insert(Allocation::new(
+        device.runtime.allocations().insert(Allocation::new(
             device,
             Kind::ManagedVariable,
             address,
@@ -83,7 +83,7 @@ fn allocate(
 
 impl Drop for Managed {
     fn drop(&mut self) {
-        self.device.runtime.allocations.remove(self.address, |_| true);
+        self.device.runtime.allocations().remove(self.address, |_| true);
         self.device.retire(self.lease.take());
     }
 }

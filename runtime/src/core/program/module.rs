@@ -2,23 +2,21 @@
 
 use super::compile::{Recipe, Variant};
 use super::managed::ManagedVariables;
-use super::{Constants, Program, Variables};
+use super::{Program, Variables};
+use crate::core::lock::{Mutex, RwLock, rank};
+use crate::core::memory::Constants;
+use crate::core::scheduler::Need;
 use crate::core::{Device, Result, Runtime};
-use crate::hal::Address;
 use once_cell::sync::OnceCell;
-use parking_lot::{Mutex, RwLock};
 use spirv_passes::CodeObject;
 use std::collections::HashMap;
 use std::sync::Arc;
-
-/// See [`Module::build_whole_if_small`].
-pub const SMALL_MODULE_KERNELS: usize = 16;
 
 pub struct Module {
     pub object: Arc<CodeObject>,
     /// Indexed by device.
     instances: Box<[OnceCell<Instance>]>,
-    managed: Arc<ManagedVariables>,
+    pub(in crate::core) managed: Arc<ManagedVariables>,
     /// By the kernel's index.
     preferences: Mutex<HashMap<usize, Preferences>>,
 }
@@ -35,7 +33,7 @@ type Lowered = Option<(u32, Result<Arc<Program>>)>;
 
 struct Instance {
     /// For each kernel: with constants behind a pointer, and by value.
-    programs: Box<[[RwLock<Lowered>; Variant::COUNT]]>,
+    programs: Box<[[RwLock<Lowered, { rank::LOWERING }>; Variant::COUNT]]>,
     has_constants_for_arguments: bool,
     variables: OnceCell<Arc<Variables>>,
     all_built: OnceCell<Option<Arc<OnceCell<()>>>>,
@@ -74,20 +72,8 @@ impl Module {
         self.object.record().variables.iter().position(|it| it.name == name)
     }
 
-    /// A variable's address and size. Copies and fills come after its initialisation by
-    /// themselves; the program gets the address from [`Self::expose_variable`].
-    pub fn variable(&self, index: usize, device: &'static Device) -> Result<(Address, u64)> {
-        let address = self.variables(device)?.address + self.object.variable_block().offsets[index];
-        Ok(self
-            .managed
-            .find(index)
-            .unwrap_or((address, self.object.record().variables[index].layout.size)))
-    }
-
-    /// Any kernel may be given the address, so no later wait for the upload can be placed.
-    pub fn expose_variable(&self, index: usize, device: &'static Device) -> Result<(Address, u64)> {
-        self.variables(device)?.wait()?;
-        self.variable(index, device)
+    pub(in crate::core) fn variables_slot(&self, device: &Device) -> &OnceCell<Arc<Variables>> {
+        &self.instance(device).variables
     }
 
     #[inline]
@@ -101,27 +87,12 @@ impl Module {
         })
     }
 
-    pub fn variables(&self, device: &'static Device) -> Result<&Arc<Variables>> {
-        self.instance(device)
-            .variables
-            .get_or_try_init(|| Variables::new(device, self.object.clone(), self.managed.clone()))
-    }
-
-    /// Where a build waits for running kernels, a kernel's first launch could not overlap them. So
-    /// there a small module is built whole, in the background, before any of its kernels starts.
-    pub fn build_whole_if_small(
-        self: &Arc<Self>,
-        device: &'static Device,
-    ) -> Option<Arc<OnceCell<()>>> {
+    /// Where the scheduler has the module built whole, what its launches must wait for.
+    pub fn build_whole(self: &Arc<Self>, device: &'static Device) -> Option<Arc<OnceCell<()>>> {
         let start = || {
             let kernels = self.object.record().kernels.len();
-            if !device.caps().builds_wait_for_kernels || kernels > SMALL_MODULE_KERNELS {
-                return None;
-            }
             let all_built = Arc::new(OnceCell::new());
             let (module, done) = (self.clone(), all_built.clone());
-            let thread =
-                std::thread::Builder::new().name("rosehip-lower".into()).stack_size(8 << 20);
             let build_all = move || {
                 let function = |index| Function { module: module.clone(), index, handle: 0 };
                 let lower = |index| {
@@ -133,7 +104,7 @@ impl Module {
                 programs.iter().for_each(|program| _ = program.wait_for_first_build());
                 let _ = done.set(());
             };
-            thread.spawn(build_all).ok().map(|_| all_built)
+            device.schedule_build(Need::Module { kernels }, build_all).then_some(all_built)
         };
         self.instance(device).all_built.get_or_init(start).clone()
     }
@@ -190,7 +161,7 @@ impl Function {
                 variant,
                 fit_threads: None,
             };
-            let program = Program::new(recipe, self.module.build_whole_if_small(device));
+            let program = Program::new(recipe, self.module.build_whole(device));
             lowered.insert((stack_bytes, program)).1.clone()
         })
     }

@@ -1,111 +1,25 @@
-//! A module's variables on one device. They are uploaded on a private stream, and the first use in
-//! any other stream waits for that on the device.
+//! A module's variables on one device.
 
-use super::Constants;
 use super::managed::ManagedVariables;
-use crate::core::memory::{ALIGNMENT, Allocation, Kind, Lease};
-use crate::core::{Command, Device, Fill, Mark, Result, Stream, Transfer};
-use crate::hal::{Address, MemoryKind, Pattern};
+use crate::core::memory::{Constants, Lease};
+use crate::core::{Device, Mark};
+use crate::hal::Address;
 use spirv_passes::CodeObject;
 use std::sync::Arc;
 
 pub struct Variables {
     pub address: Address,
     pub constants: Option<Arc<Constants>>,
-    device: &'static Device,
-    object: Arc<CodeObject>,
-    managed: Arc<ManagedVariables>,
-    initialised: Mark,
-    lease: Option<Lease>,
-}
-
-/// Gives what it uploads too.
-fn upload(
-    device: &'static Device,
-    object: &CodeObject,
-    managed: &ManagedVariables,
-    address: Address,
-) -> Result<(Mark, Vec<u8>)> {
-    let (uploads, block) = (device.upload_stream()?, object.variable_block());
-    let mut image = object.variable_image(address);
-    managed.link(device, object, &mut image)?;
-    let image_bytes = image.len() as u64;
-    let zeros = block.layout.size - image_bytes;
-    uploads.submit(Command::Copy(Transfer::linear(
-        address,
-        image.as_ptr() as Address,
-        image_bytes,
-    )))?;
-    uploads.submit(Command::Fill(Fill::linear(address + image_bytes, Pattern::byte(0), zeros)))?;
-    Ok((uploads.mark(), image))
-}
-
-impl Variables {
-    pub(super) fn new(
-        device: &'static Device,
-        object: Arc<CodeObject>,
-        managed: Arc<ManagedVariables>,
-    ) -> Result<Arc<Self>> {
-        let (layout, allocations) = (object.variable_block().layout, &device.runtime.allocations);
-        let bytes = layout.size.max(1);
-        let lease = device
-            .lease(MemoryKind::Device, bytes + u64::from(layout.align).saturating_sub(ALIGNMENT))?;
-        let address = lease.address.next_multiple_of(layout.align.into());
-        let describe = || Allocation::new(device, Kind::Internal, address, bytes);
-        allocations.insert(describe());
-        let (initialised, image) = match upload(device, &object, &managed, address) {
-            Ok(uploaded) => uploaded,
-            Err(error) => {
-                allocations.remove(address, |_| true);
-                device.retire(lease);
-                return Err(error);
-            }
-        };
-        let mut allocation = describe();
-        let constants =
-            device.wants_constants_by_value().then(|| Constants::new(&object, address, image));
-        let constants = constants.flatten().map(Arc::new);
-        allocation.initialised = Some(initialised.clone());
-        allocation.constants = constants.clone();
-        allocations.insert(allocation);
-        device.checker().inspect(|it| it.add_variables(&object, address));
-        let variables = Arc::new(Self {
-            address,
-            constants,
-            device,
-            object,
-            managed,
-            initialised,
-            lease: Some(lease),
-        });
-        device.adopt_variables(&variables);
-        Ok(variables)
-    }
-
-    #[inline]
-    pub(in crate::core) fn order_before(&self, stream: &Stream) -> Result<()> {
-        if self.initialised.token().is_known_complete() {
-            Ok(())
-        } else {
-            stream.wait_for(&self.initialised)
-        }
-    }
-
-    /// Comes before the program gets an address, through which any kernel may then read and
-    /// write. It waits for the upload, and for no work of the program's.
-    pub fn wait(&self) -> Result<()> {
-        self.constants.iter().for_each(|constants| constants.forget(self.address));
-        self.initialised.wait()
-    }
-
-    pub(in crate::core) fn reset(&self) -> Result<()> {
-        upload(self.device, &self.object, &self.managed, self.address)?.0.wait()
-    }
+    pub device: &'static Device,
+    pub object: Arc<CodeObject>,
+    pub managed: Arc<ManagedVariables>,
+    pub initialised: Mark,
+    pub lease: Option<Lease>,
 }
 
 impl Drop for Variables {
     fn drop(&mut self) {
-        self.device.runtime.allocations.remove(self.address, |_| true);
+        self.device.runtime.allocations().remove(self.address, |_| true);
         self.device.retire(self.lease.take());
     }
 }

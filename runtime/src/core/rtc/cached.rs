@@ -1,7 +1,8 @@
 //! hiprtc's results in the disk cache. An entry is a line of JSON and then the code.
 
+use super::sources::{Compiled, HEADER_FOLDER, Sources};
 use super::toolchain::{APPENDED_OPTIONS, Toolchain, Workspace};
-use super::{Cache, Compiled, HEADER_FOLDER, Sources};
+use crate::core::cache::Cache;
 use serde::{Deserialize, Serialize};
 use std::ffi::OsString;
 use std::hash::Hash;

@@ -2,20 +2,21 @@
 
 mod cached;
 mod names;
+mod sources;
 mod toolchain;
 
 pub use names::normalised;
+pub use sources::{Compiled, Sources, Text};
 
-use super::program::Cache;
+use sources::HEADER_FOLDER;
+
+use super::cache::Cache;
 use super::settings::Settings;
 use std::ffi::OsString;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use toolchain::{Toolchain, Workspace};
-
-/// Where clang sees the headers that are in memory. It is never looked up on disk.
-const HEADER_FOLDER: &str = "/hiprtc/include";
 
 /// ROCm's option for a source that includes all that it needs, as it would for hipcc.
 const NO_BUILT_IN_HEADER: &str = "--hiprtc-no-builtin-header";
@@ -27,35 +28,6 @@ const STANDARD_NAMES: [(&str, &str); 3] = [
     ("hip/detail/basic_traits.h:", "-D__ROSEHIP_RTC_OWN_TRAITS__"),
     ("hip/detail/rtc.h:", "-D__ROSEHIP_RTC_OWN_TRAITS__"),
 ];
-
-/// A source or header as the program gave it.
-#[derive(Clone, Debug, Default, Hash)]
-pub struct Text {
-    pub name: String,
-    pub contents: Vec<u8>,
-}
-
-#[derive(Clone, Debug, Default, Hash)]
-pub struct Sources {
-    pub main: Text,
-    pub headers: Vec<Text>,
-    pub expressions: Vec<String>,
-}
-
-#[derive(Debug, Default)]
-pub struct Compiled {
-    /// A code object, or bitcode for `link`. It is empty after a failure.
-    pub code: Vec<u8>,
-    pub log: String,
-    /// The symbol of each expression.
-    pub lowered_names: Vec<String>,
-}
-
-impl Compiled {
-    fn failure(error: io::Error) -> Self {
-        Self { log: format!("hiprtc: error: {error}\n"), ..Self::default() }
-    }
-}
 
 pub fn is_relocatable(options: &[OsString]) -> bool {
     let last = options.iter().rfind(|it| *it == "-fgpu-rdc" || *it == "-fno-gpu-rdc");

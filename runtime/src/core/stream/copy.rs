@@ -1,24 +1,16 @@
 //! Copies and fills between any kinds of memory, from the few that a driver is trusted with.
 
-use super::Stream;
 use super::sequence::Step;
+use super::{Completion, Stream};
 use crate::abi::ErrorCode;
+use crate::core::memory::Constants;
 use crate::core::memory::Place;
-use crate::core::program::Constants;
-use crate::core::{Fill, Result, Transfer};
+use crate::core::{AnyStream, Fill, Result, Transfer};
 use crate::hal::{Extent, Pitched};
 use std::sync::Arc;
 
 /// On a CPU a row is a command of its own, and past this a host function is quicker.
 const MAX_ROW_COMMANDS: u64 = 16;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Completion {
-    /// A pageable source has been read, and a pageable destination filled.
-    Queued,
-    /// The whole copy has been done, unless it is from one device allocation to another.
-    Synchronous,
-}
 
 /// One side of a copy.
 #[derive(Clone, Copy)]
@@ -29,7 +21,7 @@ pub(super) struct Side {
 
 impl Stream {
     pub fn copy(&self, transfer: Transfer, completion: Completion) -> Result<()> {
-        self.refuse_capture()?;
+        self.capture.refuse_call()?;
         let Some((to, from, extent)) = self.prepare(transfer, true)? else { return Ok(()) };
         let is_on_device = |side: Side| matches!(side.place, Place::Device(_));
         let must_finish = to.place == Place::Pageable
@@ -71,7 +63,7 @@ impl Stream {
 
     fn constants_at(&self, side: Side) -> Option<Arc<Constants>> {
         side.place.owner().filter(|it| it.wants_constants_by_value())?;
-        self.device.runtime.allocations.find(side.at.address)?.constants.clone()
+        self.device.runtime.allocations().find(side.at.address)?.constants.clone()
     }
 
     /// `None` where there is nothing to copy.
@@ -94,7 +86,7 @@ impl Stream {
     }
 
     fn locate(&self, at: Pitched, extent: Extent) -> Result<Place> {
-        let Some(allocation) = self.device.runtime.allocations.resolve(at, extent)? else {
+        let Some(allocation) = self.device.runtime.resolve(at, extent)? else {
             return Ok(Place::Pageable);
         };
         allocation.initialised.iter().try_for_each(|mark| self.wait_for(mark))?;
@@ -172,10 +164,10 @@ impl Stream {
 
     /// As `hipMemset`: it waits only for memory that the host could go on to read.
     pub fn fill_synchronously(&self, fill: Fill) -> Result<()> {
-        self.refuse_capture()?;
+        self.capture.refuse_call()?;
         self.begin_command()?;
         self.fill(fill)?;
-        match self.device.runtime.allocations.find(fill.to.address).map(|it| it.place()) {
+        match self.device.runtime.allocations().find(fill.to.address).map(|it| it.place()) {
             None | Some(Place::Device(_)) => Ok(()),
             Some(_) => self.device.wait_for([self.mark()]),
         }

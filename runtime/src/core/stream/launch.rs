@@ -5,21 +5,13 @@ use super::sequence::Step;
 use super::slices::Slices;
 use crate::core::memory::Lease;
 use crate::core::program::Launch;
-use crate::core::{Fill, Result};
+use crate::core::{AnyStream, Fill, Result};
 use crate::hal::{Address, MemoryKind, Pattern};
 use spirv_passes::{Dispatch, Hidden, Slot};
 use std::sync::atomic::Ordering::Relaxed;
 
 /// The part of a workspace that kernels expect to be zero.
 const ZEROED_BYTES: u64 = 64;
-
-/// Memory that a stream's launches use one after the other.
-#[derive(Default)]
-pub(super) struct Workspaces {
-    scratch: Option<Lease>,
-    grid: Option<Lease>,
-    unfinished: Option<Lease>,
-}
 
 impl Stream {
     /// Issues the first launches, as far as they need nothing but the queue, under one lock.
@@ -67,7 +59,7 @@ impl Stream {
         let mut block = launch.arguments.clone();
         if !program.interface.constants.is_empty() {
             // Behind a host function, the program could change them before the kernel starts.
-            let is_prompt = device.closed_gates.load(Relaxed) == 0;
+            let is_prompt = device.host_tasks.load(Relaxed) == 0;
             let constants =
                 launch.function.module.variables(device)?.constants.as_ref().filter(|_| is_prompt);
             if constants
@@ -77,6 +69,7 @@ impl Stream {
                 return self.launch(&launch.with_constants_in_memory()?);
             }
         }
+        let checker = || device.checker().expect("kernels are checked only while it is on");
         // Held to the end, so that another thread's launch cannot come between a workspace and its user.
         let (mut workspaces, mut unfinished) = (self.workspaces.lock(), None);
         program.interface.complete(
@@ -108,8 +101,8 @@ impl Stream {
                     };
                     Ok(*unfinished.insert(word.address))
                 }
-                Hidden::Ranges => self.checked_ranges(program, workspaces.grid.as_ref()),
-                Hidden::Reports => device.report_block(program),
+                Hidden::Ranges => checker().ranges_for(self, program, workspaces.grid.as_ref()),
+                Hidden::Reports => checker().reports_for(program),
                 Hidden::GridWorkspace | Hidden::Unfinished | Hidden::Shape(_) => Ok(0),
             },
         )?;

@@ -1,49 +1,94 @@
 //! Streams. One path takes every command, and captures or executes it.
 
+mod allocate;
 mod copy;
+mod host_clock;
 mod launch;
+mod lifetime;
 mod order;
 mod sequence;
+mod services;
 mod slices;
 mod staging;
 mod value;
+mod variables;
 mod wait;
-mod worker;
 
-pub use copy::Completion;
 pub use value::Word;
-pub(super) use worker::served_by_this_thread;
 
 use super::capture::Membership;
-use super::event::Record;
-use super::program::Launch;
+use super::command::Record;
+use super::program::{Launch, Program};
 use super::token::{Clock, Progress};
 use super::{Command, Device, Mark, Result, Token};
-use crate::hal::NativeHandles;
-use parking_lot::Mutex;
+use crate::core::lock::{Mutex, rank};
+use crate::core::memory::Lease;
+use crate::core::side_table::SideTable;
+use crate::core::{AnyStream, StreamKind};
+use crate::hal::{Address, NativeHandles};
+use once_cell::sync::OnceCell;
 use sequence::{Sequence, Step};
 use std::collections::HashMap;
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::{Acquire, Release};
+use std::sync::atomic::{AtomicBool, AtomicU64};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum StreamKind {
-    Null,
-    /// Ordered against the null stream.
-    Blocking,
-    NonBlocking,
+pub enum Completion {
+    /// A pageable source has been read, and a pageable destination filled.
+    Queued,
+    /// The whole copy has been done, unless it is from one device allocation to another.
+    Synchronous,
+}
+
+/// What a blocking stream and the null stream last waited for of each other.
+#[derive(Default)]
+struct NullOrder {
+    seen_of_null: AtomicU64,
+    seen_by_null: AtomicU64,
+}
+
+/// Memory that a stream's launches use one after the other.
+#[derive(Default)]
+struct Workspaces {
+    scratch: Option<Lease>,
+    grid: Option<Lease>,
+    unfinished: Option<Lease>,
+}
+
+/// What the memory checker adds to a stream's commands.
+pub trait StreamChecker: Send + Sync {
+    /// An allocation ends at this point of the stream.
+    fn close_in(&self, stream: &Stream, start: Address);
+    /// A graph's allocation begins there.
+    fn reopen_in(&self, stream: &Stream, start: Address);
+    /// The table of ranges for a launch, which then comes after all that has been written there.
+    fn ranges_for(
+        &self,
+        stream: &Stream,
+        program: &Program,
+        grid: Option<&Lease>,
+    ) -> Result<Address>;
+    fn reports_for(&self, program: &Program) -> Result<Address>;
+}
+
+pub static CHECKERS: SideTable<OnceCell<Box<dyn StreamChecker>>> = SideTable::new();
+
+impl Device {
+    fn checker(&self) -> Option<&'static dyn StreamChecker> {
+        CHECKERS.of(&self.key).get().map(Box::as_ref)
+    }
 }
 
 pub struct Stream {
     pub device: &'static Device,
     pub kind: StreamKind,
     pub priority: i32,
-    pub(super) capture: Membership,
+    pub capture: Arc<Membership>,
     progress: Arc<Progress>,
-    sequence: Mutex<Sequence>,
-    null_order: order::NullOrder,
-    workspaces: Mutex<launch::Workspaces>,
+    sequence: Mutex<Sequence, { rank::SEQUENCE }>,
+    null_order: NullOrder,
+    workspaces: Mutex<Workspaces, { rank::WORKSPACES }>,
     /// Streams that run this one's parallel branches, by device and number.
     helpers: Mutex<HashMap<(usize, usize), Arc<Stream>>>,
     /// The program has the driver's queue, and may put work of its own in it.
@@ -51,49 +96,15 @@ pub struct Stream {
 }
 
 impl Stream {
-    /// The device keeps the stream until it is destroyed and has finished.
-    pub fn new(device: &'static Device, kind: StreamKind, priority: i32) -> Result<Arc<Self>> {
-        let queue = super::trace::create_queue(device, kind, priority)?;
-        let stream = Arc::new_cyclic(|stream| {
-            let progress = Progress::new(device, stream.clone());
-            Self {
-                device,
-                kind,
-                priority,
-                capture: Membership::default(),
-                sequence: Mutex::new(Sequence::new(queue, progress.clone())),
-                progress,
-                null_order: order::NullOrder::default(),
-                workspaces: Mutex::default(),
-                helpers: Mutex::default(),
-                is_exposed: false.into(),
-            }
-        });
-        device.adopt(stream.clone());
-        Ok(stream)
-    }
-
-    /// Never waits, and queued work still runs.
-    pub fn destroy(self: &Arc<Self>) {
-        self.abandon_capture();
-        let helpers = std::mem::take(&mut *self.helpers.lock());
-        helpers.values().for_each(Self::destroy);
-        self.device.release_when_finished(self.clone());
-    }
-
-    pub(super) fn is_finished(&self) -> bool {
-        self.mark().is_complete().unwrap_or_else(|error| error.is_device_lost())
-    }
-
     /// Never waits for earlier work, but for a copy into pageable memory.
     pub fn submit(self: &Arc<Self>, command: Command) -> Result<()> {
-        if self.is_capturing() {
-            return self.capture(&command);
+        if self.capture.is_active() {
+            return self.capture.record(&command);
         }
         match &command {
             Command::Launch(launch) => return self.submit_launch(launch),
             Command::Copy(transfer) => return self.copy(*transfer, Completion::Queued),
-            Command::Wait(event) if self.join_capture(event)? => return Ok(()),
+            Command::Wait(event) if self.capture.join(event)? => return Ok(()),
             _ => {}
         }
         self.begin_command()?;
@@ -105,8 +116,8 @@ impl Stream {
     /// As [`Self::submit`], for a launch that the caller keeps.
     #[inline]
     pub fn submit_launch(self: &Arc<Self>, launch: &Launch) -> Result<()> {
-        if self.is_capturing() {
-            return self.capture(&Command::Launch(launch.clone()));
+        if self.capture.is_active() {
+            return self.capture.record(&Command::Launch(launch.clone()));
         }
         self.begin_command()?;
         self.launch(launch)?;
@@ -147,10 +158,15 @@ impl Stream {
             }),
             Command::Wait(event) => event.mark()?.map_or(Ok(()), |mark| self.wait_for(&mark)),
             Command::Allocate(memory, _) => {
-                memory.begin_use(self);
+                memory.begin_use();
+                memory.device.checker().inspect(|it| it.reopen_in(self, memory.address));
                 Ok(())
             }
-            Command::Free(memory) => memory.end_use(Some(self)),
+            Command::Free(memory) => {
+                memory.end_use()?;
+                memory.device.checker().inspect(|it| it.close_in(self, memory.address));
+                Ok(())
+            }
             Command::Child(_) => unreachable!("an executable graph runs its children's plans"),
         }
     }
@@ -159,60 +175,12 @@ impl Stream {
         self.sequence.lock().push(step)
     }
 
-    /// Orders later commands after `mark`, on the device.
-    pub fn wait_for(&self, mark: &Mark) -> Result<()> {
-        if mark.device() != self.device {
-            mark.device().peek_failure()?;
-        }
-        self.sequence.lock().wait_for(mark)
-    }
-
-    /// Covers all that has been submitted.
-    pub fn mark(&self) -> Mark {
-        let mut sequence = self.sequence.lock();
-        if self.is_exposed.load(Acquire) {
-            self.progress.advance();
-        }
-        sequence.mark()
-    }
-
-    pub fn token(&self) -> Token {
-        self.progress.tail()
-    }
-
-    pub fn id(&self) -> u64 {
-        self.progress.id
-    }
-
-    pub(super) fn clock(&self) -> Clock {
-        self.sequence.lock().clock.clone()
-    }
-
-    pub(super) fn fence_running_kernels(&self) -> Option<Arc<dyn crate::hal::Fence>> {
-        // The program may have put gates of its own into a queue that it has.
-        (!self.is_exposed.load(Acquire)).then(|| self.sequence.lock().fence_running_kernels())?
-    }
-
-    /// Returns once no call into the driver that began earlier is still there.
-    pub(super) fn wait_for_enqueue(&self) {
-        drop(self.sequence.lock());
-    }
-
-    pub(super) fn probe(&self, token: &Token) {
-        self.sequence.lock().probe(token);
-    }
-
     /// Drops `resource` once all that has been submitted is complete.
     pub fn keep(&self, resource: impl Send + 'static) -> Mark {
         let mark = self.mark();
         self.sequence.lock().kept.push_back((mark.clone(), Box::new(resource)));
         self.release_kept();
         mark
-    }
-
-    pub(super) fn release_kept(&self) {
-        // Each is dropped after the lock is.
-        while let Some(_resource) = { self.sequence.lock().take_finished() } {}
     }
 
     pub(super) fn helper(&self, device: &'static Device, number: usize) -> Result<Arc<Self>> {
@@ -243,14 +211,14 @@ impl Stream {
     }
 
     /// From now on, a call on this stream returns only once the driver has its commands.
-    pub fn native_handles(&self) -> NativeHandles {
+    pub fn native_handles(&self) -> Result<NativeHandles> {
+        self.sequence.lock().begin_exposure()?;
         self.is_exposed.store(true, Release);
         self.flush_if_exposed();
-        let queue = &mut self.sequence.lock().queue;
-        if let Err(error) = queue.expose() {
-            self.device.note_failure(error.into());
-        }
-        queue.native_handles()
+        let mut sequence = self.sequence.lock();
+        let queue = sequence.native_queue()?;
+        queue.expose().unwrap_or_else(|error| self.device.failure.note(error.into()));
+        Ok(queue.handles())
     }
 
     #[inline]
@@ -258,5 +226,61 @@ impl Stream {
         if self.is_exposed.load(Acquire) && self.sequence.lock().is_holding() {
             self.mark().wait_until_issued();
         }
+    }
+}
+
+impl AnyStream for Stream {
+    fn token(&self) -> Token {
+        self.progress.tail()
+    }
+
+    fn id(&self) -> u64 {
+        self.progress.id
+    }
+
+    fn clock(&self) -> Clock {
+        self.sequence.lock().clock.clone()
+    }
+
+    fn mark(&self) -> Mark {
+        let mut sequence = self.sequence.lock();
+        if self.is_exposed.load(Acquire) {
+            self.progress.advance();
+        }
+        sequence.mark()
+    }
+
+    fn wait_for(&self, mark: &Mark) -> Result<()> {
+        if mark.device() != self.device {
+            mark.device().peek_failure()?;
+        }
+        self.sequence.lock().wait_for(mark)
+    }
+
+    fn probe(&self, token: &Token) {
+        self.sequence.lock().probe(token);
+    }
+
+    fn release_kept(&self) {
+        // Each is dropped after the lock is.
+        while let Some(_resource) = { self.sequence.lock().take_finished() } {}
+    }
+
+    fn fence_running_kernels(&self) -> Option<Arc<dyn crate::hal::Fence>> {
+        // The program may have put gates of its own into a queue that it has.
+        (!self.is_exposed.load(Acquire)).then(|| self.sequence.lock().fence_running_kernels())?
+    }
+
+    fn wait_for_enqueue(&self) {
+        drop(self.sequence.lock());
+    }
+
+    #[cfg(test)]
+    fn settled_holds(&self) -> Option<(u64, usize)> {
+        self.sequence.lock().settled_holds()
+    }
+
+    fn resume(&self, hold: u64) {
+        self.sequence.lock().resume(hold);
     }
 }

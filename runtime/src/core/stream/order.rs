@@ -1,17 +1,10 @@
 //! The null stream and blocking streams wait for each other's earlier work.
 
 use super::{Stream, StreamKind};
-use crate::core::Result;
+use crate::core::{AnyStream, Result};
 use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::{AcqRel, Acquire};
-
-/// What a blocking stream and the null stream last waited for of each other.
-#[derive(Default)]
-pub(super) struct NullOrder {
-    seen_of_null: AtomicU64,
-    seen_by_null: AtomicU64,
-}
 
 impl Stream {
     /// Comes before each command. A device that has failed takes none. It costs a barrier only where
@@ -50,7 +43,7 @@ impl Stream {
         if self.kind != StreamKind::Null {
             return Ok(None);
         }
-        self.device.runtime.captures.check_null_stream(self.device)?;
+        self.device.runtime.captures().check_null_stream(self.device)?;
         Ok(Some(self.device.blocking_streams()))
     }
 }

@@ -1,32 +1,45 @@
 //! Feeds one driver queue.
 //!
-//! A step goes straight to the driver unless its kernel is still being built, a build would block
-//! the call, or it waits for a stream that is held in the same way. Then it and all later steps wait
-//! here, on the host, and the stream's worker issues them. So a launch never waits for the compiler.
+//! A step goes straight to the driver unless something must happen on the host first: a host
+//! function, a build, or the same in a stream that it waits for. Then it and all later steps are
+//! held here, and the stream's worker issues them afterwards. So no call waits for any of those.
 //!
-//! A step that the driver refuses waits here too, for another try, where its caller cannot be told.
+//! Only a queue that the program has is held in the driver, by a gate.
 
-use super::slices::Slices;
-use super::worker::{Reservation, Worker};
+use super::slices::{QueuedLaunch, Slices};
 use crate::abi::ErrorCode;
-use crate::core::program::{ArgumentBlock, Program};
+use crate::core::program::Program;
 use crate::core::token::{Clock, Progress};
+use crate::core::worker::{Reservation, Worker};
 use crate::core::{Device, Error, Fill, Mark, Result, Token, Transfer};
-use crate::hal::{Drain, Fence, Queue};
+use crate::core::{Phase, trace};
+use crate::hal::{Drain, Fence, NativeQueue, Queue};
 use spirv_passes::Dispatch;
 use std::collections::VecDeque;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
-use std::time::Duration;
-
-/// The pause before each doubles, from one millisecond.
-const MAX_RETRIES: u32 = 8;
 
 /// Receives the outcome of the wait for earlier work.
 type HostTask = Box<dyn FnOnce(Result<()>) + Send>;
+/// What the worker does while a stream is held.
+type Obstacle = Box<dyn FnOnce() + Send>;
 
-pub(super) type QueuedLaunch = Box<(Arc<Program>, ArgumentBlock, Dispatch)>;
+/// Counts in [`Device::host_tasks`] while it lives.
+struct PendingTask(&'static Device);
+
+impl PendingTask {
+    fn new(device: &'static Device) -> Self {
+        device.host_tasks.fetch_add(1, Relaxed);
+        Self(device)
+    }
+}
+
+impl Drop for PendingTask {
+    fn drop(&mut self) {
+        self.0.host_tasks.fetch_sub(1, Relaxed);
+    }
+}
 
 /// What the driver is told, with every address resolved and checked.
 pub(super) enum Step {
@@ -36,6 +49,8 @@ pub(super) enum Step {
     Copy(Transfer),
     Fill(Fill),
     Host(HostTask),
+    /// Stands for a host task that the worker has, which begins once the fence is complete.
+    Delegated(#[cfg_attr(not(test), expect(dead_code))] Option<Arc<dyn Fence>>),
     Wait(Mark),
     Signal {
         mark: Mark,
@@ -57,8 +72,10 @@ pub(super) struct Sequence {
     last_launch: u64,
     /// The latest step that a host function may be holding up.
     last_barrier: u64,
-    /// Since the last step that succeeded.
-    retries: u32,
+    /// The number of the latest hold.
+    holds: u64,
+    /// The program has the queue, so steps may not wait here for a host task.
+    uses_gates: bool,
 }
 
 impl Step {
@@ -84,7 +101,7 @@ impl Step {
     }
 
     /// The wait that must end before the driver can take this step, if any.
-    fn obstacle(&self, device: &'static Device) -> Option<Box<dyn FnOnce() + Send>> {
+    fn obstacle(&self, device: &'static Device, uses_gates: bool) -> Option<Obstacle> {
         match self {
             _ if device.is_building() => Some(Box::new(|| device.wait_for_builds())),
             Self::Launch(launch) if launch.0.built_kernel(launch.2.group_size).is_none() => {
@@ -92,7 +109,9 @@ impl Step {
                 Some(Box::new(move || drop(program.wait_for_kernel(group_size))))
             }
             Self::Wait(mark)
-                if mark.fence().get().is_none() && !mark.token().is_known_complete() =>
+                if !uses_gates
+                    && mark.fence().get().is_none()
+                    && !mark.token().is_known_complete() =>
             {
                 let mark = mark.clone();
                 Some(Box::new(move || mark.wait_until_issued()))
@@ -115,7 +134,8 @@ impl Sequence {
             worker: None,
             last_launch: 0,
             last_barrier: 0,
-            retries: 0,
+            holds: 0,
+            uses_gates: false,
         }
     }
 
@@ -132,11 +152,7 @@ impl Sequence {
         dispatch: Dispatch,
     ) -> Result<()> {
         let (device, built) = (self.progress.device, program.built_kernel(dispatch.group_size));
-        // Asked under the stream's lock, so that the exit either waits for a launch or refuses it.
-        if device.runtime.is_exiting() && !(device.caps().launches_during_exit && built.is_some()) {
-            let cause = "this driver cannot launch that kernel once the process is exiting";
-            return Err(Error::new(ErrorCode::Deinitialized, cause));
-        }
+        self.check_exit(Phase::Closing, built.is_some())?;
         match built {
             Some(kernel) if !self.is_holding() && !device.is_building() => {
                 self.progress.advance();
@@ -150,7 +166,12 @@ impl Sequence {
 
     pub fn push(&mut self, step: Step) -> Result<()> {
         self.progress.advance();
-        self.issue_or_hold(step)
+        let Step::Host(task) = step else { return self.issue_or_hold(step) };
+        let pending = PendingTask::new(self.progress.device);
+        self.issue_or_hold(Step::Host(Box::new(move |status| {
+            let _pending = pending;
+            task(status);
+        })))
     }
 
     fn issue_or_hold(&mut self, step: Step) -> Result<()> {
@@ -163,141 +184,190 @@ impl Sequence {
 
     /// Takes the stream's earliest step. Says whether it went to the driver, rather than being held.
     fn issue_first(&mut self, step: Step, was_held: bool) -> Result<bool> {
-        if let Some(obstacle) = step.obstacle(self.progress.device) {
-            return self.hold_first(step, obstacle).map(|()| false);
+        let device = self.progress.device;
+        if let Some(obstacle) = step.obstacle(device, self.uses_gates) {
+            return self.hold_first(step, obstacle);
         }
-        if let Step::Slices(slices) = step {
-            return self.issue_slices(slices);
-        }
-        let spare = step.spare(was_held);
-        let Err(error) = self.issue(step) else {
-            self.retries = 0;
-            return Ok(true);
-        };
-        match spare {
-            Some(step) if self.retries < MAX_RETRIES && !error.is_device_lost() => {
-                tracing::debug!("a command will be tried again: {error}");
-                let pause = Duration::from_millis(1 << self.retries);
-                self.retries += 1;
-                self.hold_first(step, Box::new(move || std::thread::sleep(pause))).map(|()| false)
+        let Some(spare) = step.spare(was_held) else { return self.issue(step) };
+        self.issue(step).or_else(|error| match spare.spare(was_held) {
+            // A fence takes pinned memory on some drivers, and unused blocks may have it all.
+            Some(again) if error.code == ErrorCode::OutOfMemory => {
+                device.heaps().iter().for_each(|heap| heap.release_unused(0));
+                self.issue(again).map_err(|error| spare.abandon(error))
             }
-            Some(step) => Err(step.abandon(error)),
-            None => Err(error),
-        }
+            _ => Err(spare.abandon(error)),
+        })
     }
 
     fn issue_slices(&mut self, mut slices: Box<Slices>) -> Result<bool> {
+        let device = self.progress.device;
         if std::mem::replace(&mut slices.has_ended, true) {
-            let Some(step) = slices.next(self.progress.device) else { return Ok(true) };
-            if !matches!(step, Step::Launch(_)) {
-                return self.issue_first(step, true);
+            if !slices.is_unfinished() {
+                return Ok(true);
             }
-            self.issue(step)?;
+            // The thread that failed may have been the one that the others wait for.
+            if device.outcome().get().is_err() {
+                return self.issue_first(Step::Fill(slices.reset), true);
+            }
+            self.issue(Step::Launch(slices.launch.clone()))?;
         }
-        let (fence, device) = (self.queue.signal(false)?, self.progress.device);
+        let fence = self.queue.signal(false)?;
         let wait = move || {
-            fence.wait().unwrap_or_else(|error| device.note_failure(error.into()));
+            fence.wait().unwrap_or_else(|error| device.failure.note(error.into()));
             // A launch could crash a driver that is shutting down.
             crate::core::exit::hold_failed_wait();
+            device.print_messages();
         };
-        self.hold_first(Step::Slices(slices), Box::new(wait)).map(|()| false)
+        self.hold_first(Step::Slices(slices), Box::new(wait))
     }
 
-    fn hold_first(&mut self, step: Step, obstacle: Box<dyn FnOnce() + Send>) -> Result<()> {
+    /// Holds `step`, and all behind it, until the worker has run `obstacle`. It gives `false`.
+    fn hold_first(&mut self, step: Step, obstacle: Obstacle) -> Result<bool> {
         let stream = self.progress.tail().stream().expect("the caller holds the stream");
+        self.holds += 1;
+        let hold = self.holds;
         match self.reserve_worker() {
             Ok(worker) => worker.post(move || {
                 obstacle();
-                stream.sequence.lock().resume();
+                stream.resume(hold);
             }),
             Err(error) => return Err(step.abandon(error)),
         }
         self.held.push_front(step);
-        Ok(())
+        Ok(false)
     }
 
-    fn resume(&mut self) {
-        while let Some(step) = self.held.pop_front() {
+    pub fn resume(&mut self, hold: u64) {
+        while hold == self.holds
+            && let Some(step) = self.held.pop_front()
+        {
             let issued = catch_unwind(AssertUnwindSafe(|| self.issue_first(step, true)));
             match issued.unwrap_or(Err(ErrorCode::Unknown.into())) {
                 Ok(true) => {}
                 Ok(false) => return,
-                Err(error) => self.progress.device.note_failure(error),
+                Err(error) => self.progress.device.failure.note(error),
             }
         }
-        self.held.shrink_to_fit();
+        if !self.is_holding() {
+            self.held.shrink_to_fit();
+        }
+    }
+
+    /// Makes later steps wait for `task`. Says whether the driver can have them meanwhile.
+    fn delegate(&mut self, earlier: Option<Arc<dyn Fence>>, task: Obstacle) -> Result<bool> {
+        if !self.uses_gates {
+            return self.hold_first(Step::Delegated(earlier), task);
+        }
+        let (worker, gate) = (self.reserve_worker()?, self.native_queue()?.hold()?);
+        self.last_barrier = self.progress.submitted();
+        worker.post(move || {
+            task();
+            gate.open();
+        });
+        Ok(true)
+    }
+
+    fn issue_host_task(&mut self, task: HostTask) -> Result<bool> {
+        let (device, earlier) = (self.progress.device, self.queue.signal(false)?);
+        let (fence, slice) = (earlier.clone(), trace::host_slice(&mut *self.queue));
+        let run = move || {
+            let status = fence.wait().map_err(Error::from);
+            if let Err(error) = &status {
+                device.failure.note(error.clone());
+            }
+            let _timed = slice.map(trace::HostSlice::begin);
+            if catch_unwind(AssertUnwindSafe(|| task(status))).is_err() {
+                device
+                    .failure
+                    .note(Error::new(ErrorCode::LaunchFailure, "a host function panicked"));
+            }
+        };
+        self.delegate(Some(earlier), Box::new(run))
+    }
+
+    fn issue_wait(&mut self, mark: Mark) -> Result<bool> {
+        let device = self.progress.device;
+        if mark.token().is_known_complete() {
+            return Ok(true);
+        }
+        if let Some(fence) = mark.fence().get().filter(|_| mark.device() == device) {
+            self.last_barrier = self.progress.submitted();
+            self.queue.wait(fence.as_ref().map_err(Error::clone)?)?;
+            return Ok(true);
+        }
+        // Fences do not cross from one driver to another. A failure does, to work that relies on it.
+        let pending = PendingTask::new(device);
+        let wait = move || {
+            let waited = mark.wait().and_then(|()| mark.device().peek_failure());
+            waited.unwrap_or_else(|error| device.failure.note(error));
+            drop(pending);
+        };
+        self.delegate(None, Box::new(wait))
+    }
+
+    pub fn native_queue(&mut self) -> Result<&mut dyn NativeQueue> {
+        let cause = "this driver has no queue that a program can use";
+        self.queue.native().ok_or_else(|| Error::new(ErrorCode::NotSupported, cause))
+    }
+
+    /// Turns a hold that may last for as long as a host function into a gate.
+    pub fn begin_exposure(&mut self) -> Result<()> {
+        self.native_queue()?;
+        self.uses_gates = true;
+        match self.held.front_mut() {
+            // The worker takes its jobs in order, so this gate opens after the task that it has.
+            Some(step @ Step::Delegated(_)) => *step = Step::Host(Box::new(drop)),
+            Some(Step::Wait(_)) => {}
+            _ => return Ok(()),
+        }
+        self.holds += 1;
+        self.resume(self.holds);
+        Ok(())
+    }
+
+    #[cfg(test)]
+    pub fn settled_holds(&self) -> Option<(u64, usize)> {
+        let is_settled = match self.held.front() {
+            Some(Step::Delegated(fence)) => fence.iter().all(|it| it.is_complete() == Ok(false)),
+            Some(step) => step.obstacle(self.progress.device, self.uses_gates).is_some(),
+            None => true,
+        };
+        is_settled.then_some((self.holds, self.held.len()))
     }
 
     fn reserve_worker(&mut self) -> Result<Reservation> {
         self.worker.get_or_insert_with(|| Worker::new(self.progress.id)).reserve()
     }
 
-    fn issue(&mut self, step: Step) -> Result<()> {
-        match step {
-            Step::Launch(_) => self.last_launch = self.progress.submitted(),
-            Step::Host(_) | Step::Wait(_) => self.last_barrier = self.progress.submitted(),
-            _ => {}
-        }
+    fn issue(&mut self, step: Step) -> Result<bool> {
         match step {
             Step::Launch(launch) => {
                 let (program, block, dispatch) = &*launch;
+                self.check_exit(Phase::Abandoned, true)?;
+                self.last_launch = self.progress.submitted();
                 let kernel = program.wait_for_kernel(dispatch.group_size)?;
                 program.enqueue(&mut *self.queue, kernel, block, dispatch)?;
             }
-            Step::Copy(Transfer { to, from, extent }) => {
-                // SAFETY: the stream checked both boxes, and memory is freed only behind its users.
-                unsafe {
-                    match extent.is_linear() {
-                        true => self.queue.copy(to.address, from.address, extent.width),
-                        false => self.queue.copy_rows(to, from, extent),
-                    }
-                }?;
-            }
-            Step::Fill(Fill { to, pattern, extent }) => {
-                // SAFETY: as for a copy.
-                unsafe {
-                    match extent.is_linear() {
-                        true => self.queue.fill(to.address, pattern, extent.width),
-                        false => self.queue.fill_rows(to, pattern, extent),
-                    }
-                }?;
-            }
-            Step::Slices(_) => unreachable!("it stands for other steps"),
-            Step::Host(task) => self.run_on_host(task)?,
-            Step::Wait(mark) if mark.token().is_known_complete() => {}
-            Step::Wait(mark) if mark.device() == self.progress.device => {
-                self.queue.wait(mark.fence().wait().as_ref().map_err(Error::clone)?)?;
-            }
-            // Fences do not cross from one driver to another. A failure does, to work that relies on it.
-            Step::Wait(mark) => {
-                let device = self.progress.device;
-                self.run_on_host(Box::new(move |_| {
-                    let waited = mark.wait().and_then(|()| mark.device().peek_failure());
-                    waited.unwrap_or_else(|error| device.note_failure(error));
-                }))?;
-            }
+            // SAFETY: the stream checked both boxes, and memory is freed only behind its users.
+            Step::Copy(it) => unsafe { self.queue.copy(it.to, it.from, it.extent) }?,
+            // SAFETY: as for a copy.
+            Step::Fill(it) => unsafe { self.queue.fill(it.to, it.pattern, it.extent) }?,
             Step::Signal { mark, timed } => drop(mark.fence().set(Ok(self.queue.signal(timed)?))),
+            Step::Slices(slices) => return self.issue_slices(slices),
+            Step::Host(task) => return self.issue_host_task(task),
+            Step::Wait(mark) => return self.issue_wait(mark),
+            Step::Delegated(_) => {}
         }
-        Ok(())
+        Ok(true)
     }
 
-    fn run_on_host(&mut self, task: HostTask) -> Result<()> {
-        let worker = self.reserve_worker()?;
-        let (earlier_work, gate) = (self.queue.signal(false)?, self.queue.hold()?);
-        let device = self.progress.device;
-        device.closed_gates.fetch_add(1, Relaxed);
-        worker.post(move || {
-            let status = earlier_work.wait().map_err(Error::from);
-            if let Err(error) = &status {
-                device.note_failure(error.clone());
-            }
-            if catch_unwind(AssertUnwindSafe(|| task(status))).is_err() {
-                device
-                    .note_failure(Error::new(ErrorCode::LaunchFailure, "a host function panicked"));
-            }
-            device.closed_gates.fetch_sub(1, Relaxed);
-            gate.open();
-        });
+    /// Asked under the stream's lock, so that the exit either waits for a launch or refuses it.
+    #[inline]
+    fn check_exit(&self, phase: Phase, is_built: bool) -> Result<()> {
+        if phase.is_reached() && !(self.progress.device.caps().launches_during_exit && is_built) {
+            let cause = "this driver cannot launch that kernel once the process is exiting";
+            return Err(Error::new(ErrorCode::Deinitialized, cause));
+        }
         Ok(())
     }
 
@@ -336,7 +406,7 @@ impl Sequence {
     pub fn drain(&self) -> Option<Arc<dyn Drain>> {
         let device = self.progress.device;
         let is_free =
-            !self.is_holding() && !device.is_building() && device.closed_gates.load(Relaxed) == 0;
+            !self.is_holding() && !device.is_building() && device.host_tasks.load(Relaxed) == 0;
         is_free.then(|| self.queue.drain())?
     }
 
@@ -355,10 +425,9 @@ impl Sequence {
         }
     }
 
-    /// A fence behind the kernels that the driver has, unless they may be waiting for the host.
     pub fn fence_running_kernels(&mut self) -> Option<Arc<dyn Fence>> {
-        let (completed, gates) = (self.progress.completed(), &self.progress.device.closed_gates);
-        let may_be_held = self.last_barrier > completed && gates.load(Relaxed) > 0;
+        let (completed, tasks) = (self.progress.completed(), &self.progress.device.host_tasks);
+        let may_be_held = self.last_barrier > completed && tasks.load(Relaxed) > 0;
         (self.last_launch > completed && !may_be_held && !self.progress.device.is_building())
             .then(|| self.queue.signal(false).ok())?
     }

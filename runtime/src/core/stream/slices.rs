@@ -4,11 +4,15 @@
 //! copy or kernel that it waits for. So it leaves now and then, and is launched again. The stream
 //! holds its later commands on the host until the kernel has finished.
 
-use super::sequence::{QueuedLaunch, Step};
-use crate::core::{Device, Fill};
+use crate::core::Fill;
+use crate::core::program::{ArgumentBlock, Program};
 use crate::hal::Address;
+use spirv_passes::Dispatch;
+use std::sync::Arc;
 use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Acquire;
+
+pub(super) type QueuedLaunch = Box<(Arc<Program>, ArgumentBlock, Dispatch)>;
 
 pub(super) struct Slices {
     pub launch: QueuedLaunch,
@@ -21,14 +25,9 @@ pub(super) struct Slices {
 }
 
 impl Slices {
-    /// The step that follows a slice that has ended, if any.
-    pub fn next(&self, device: &Device) -> Option<Step> {
+    /// For a slice that has ended.
+    pub fn is_unfinished(&self) -> bool {
         // SAFETY: the stream keeps this aligned word of pinned memory until it has finished.
-        let is_unfinished = unsafe { AtomicU32::from_ptr(self.unfinished as _) }.load(Acquire) != 0;
-        // The thread that failed may have been the one that the others wait for.
-        is_unfinished.then(|| match device.peek_failure() {
-            Ok(()) => Step::Launch(self.launch.clone()),
-            Err(_) => Step::Fill(self.reset),
-        })
+        unsafe { AtomicU32::from_ptr(self.unfinished as _) }.load(Acquire) != 0
     }
 }

@@ -1,10 +1,11 @@
 //! Passes pageable memory through pinned pieces, so that the host's copy of one overlaps the
 //! device's copy of another.
 
+use super::Stream;
 use super::copy::Side;
-use super::{Stream, served_by_this_thread};
 use crate::core::memory::{Lease, Place};
-use crate::core::{Mark, Result, Transfer};
+use crate::core::worker::served_by_this_thread;
+use crate::core::{AnyStream, Mark, Result, Transfer};
 use crate::hal::{Extent, MemoryKind, Pitched};
 use once_cell::sync::Lazy;
 use std::collections::VecDeque;

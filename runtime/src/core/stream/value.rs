@@ -3,7 +3,7 @@
 
 use super::sequence::Step;
 use crate::core::memory::Allocation;
-use crate::core::{Command, HostFunction, Result, Transfer};
+use crate::core::{AnyStream, Command, HostFunction, Result, Transfer};
 use crate::hal::{Address, MemoryKind};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Acquire;
@@ -30,7 +30,7 @@ impl Word {
                 match self.read() {
                     Ok(value) if is_met(value) => return,
                     Ok(_) => std::thread::sleep(pause),
-                    Err(error) => return device.note_failure(error),
+                    Err(error) => return device.failure.note(error),
                 }
                 pause = LONGEST_PAUSE.min(pause * 2);
             }

@@ -2,13 +2,13 @@
 
 use super::Stream;
 use crate::abi::ErrorCode;
-use crate::core::{Device, Result, ensure};
+use crate::core::{AnyStream, Device, Result, ensure};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Acquire;
 
 impl Stream {
     pub fn query(&self) -> Result<()> {
-        self.refuse_capture()?;
+        self.capture.refuse_call()?;
         self.device.check_failure()?;
         let peers = self.covered_peers()?;
         let marks: Vec<_> = self.behind(&peers).map(Self::mark).collect();
@@ -20,7 +20,7 @@ impl Stream {
     }
 
     pub fn synchronize(&self) -> Result<()> {
-        self.refuse_capture()?;
+        self.capture.refuse_call()?;
         let peers = self.covered_peers()?;
         self.device.wait_for_streams(self.behind(&peers))?;
         self.device.report()
@@ -46,6 +46,7 @@ impl Stream {
         };
         let (submitted, clock) = (self.progress.submitted(), sequence.clock.clone());
         drop(sequence);
+        crate::core::lock::check_may_wait();
         drain.wait()?;
         clock.note_complete();
         self.progress.note_complete(submitted);
@@ -70,5 +71,45 @@ impl Device {
         streams.for_each(Stream::release_kept);
         self.reclaim_at_synchronisation();
         Ok(())
+    }
+
+    /// Succeeds even where a kernel has failed.
+    pub fn wait_until_idle(&self) -> Result<()> {
+        self.wait_and_reclaim(self.marks())?;
+        self.release_finished_streams();
+        self.print_messages();
+        Ok(())
+    }
+
+    pub fn synchronize(&self) -> Result<()> {
+        self.runtime.captures().check_device_wait(self)?;
+        self.wait_until_idle()?;
+        self.report()
+    }
+
+    /// Clears a failure, and gives variables their first values again. Allocations stay.
+    pub fn recover(&self) -> Result<()> {
+        self.wait_until_idle()?;
+        self.reset_services()
+    }
+
+    /// The same, and frees what the program allocated.
+    pub fn reset(&self) -> Result<()> {
+        self.wait_until_idle()?;
+        for allocation in self.runtime.allocations().of_device(self) {
+            // What the runtime or an idle graph owns stays.
+            let _ = self.runtime.release(&allocation);
+        }
+        self.set_pool(None);
+        self.reset_services()?;
+        self.release_caches();
+        Ok(())
+    }
+
+    /// The device is idle, and its messages have been printed.
+    fn reset_services(&self) -> Result<()> {
+        self.clear_failure();
+        self.reset_heap();
+        self.reset_variables()
     }
 }

@@ -87,11 +87,15 @@ impl Program {
     }
 
     /// With `is_held`, the kernel's build keeps all of it on the host until the calls have returned.
+    /// Otherwise the program has one stream's queue, so that host functions there take gates.
     fn round(&mut self, is_held: bool) -> Result<()> {
         let device = self.rig.device;
         let (kernel, null) = (kernel(&self.rig), self.call(|_| device.null_stream())?);
         let blocking = self.stream(StreamKind::Blocking)?;
         let free = self.stream(StreamKind::NonBlocking)?;
+        if !is_held {
+            blocking.native_handles()?;
+        }
         let memory = self.call(|_| device.allocate(MemoryKind::Device, COPY_BYTES, 0))?;
         self.rig.simulator.edit(|state| state.holds_builds = is_held);
         let program = kernel.program(device)?;
@@ -153,9 +157,9 @@ impl Program {
         let start = std::time::Instant::now();
         loop {
             self.wait(move || device.reset()).unwrap();
-            let leased = device.heaps.each_ref().map(|heap| heap.leased_bytes());
+            let leased = device.heaps().each_ref().map(|heap| heap.leased_bytes());
             let (blocks, queues) = simulator.edit(|state| (state.blocks.len(), state.live_queues));
-            let known = device.runtime.allocations.of_device(device).len();
+            let known = device.runtime.allocations().of_device(device).len();
             if (leased, blocks, known) == ([0; 3], 0, 0) && queues <= 2 {
                 return;
             }
@@ -211,7 +215,7 @@ fn run(call: Call, successes: usize, error: &Error) -> bool {
     if is_lost || call == Call::Open && is_reached {
         assert!(outcome.is_err() || program.round(false).is_err(), "a lost device goes unnoticed");
         let _ = program.synchronize();
-        simulator.run_until(|| device.closed_gates.load(Relaxed) == 0);
+        simulator.run_until(|| device.host_tasks.load(Relaxed) == 0);
         return true;
     }
     if outcome.is_err() {

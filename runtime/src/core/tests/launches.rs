@@ -1,9 +1,11 @@
 //! Launches on a driver whose builds wait for running kernels, and whose registers run out.
 
-use super::{MIB, Rig};
+use super::{MIB, Rig, fill};
 use crate::abi::ErrorCode;
-use crate::core::program::SMALL_MODULE_KERNELS;
-use crate::core::{Command, Event, Stream, StreamKind};
+use crate::core::scheduler::SMALL_MODULE_KERNELS;
+use crate::core::{AnyStream, Command, Event, HostFunction, Stream, StreamKind};
+use crate::hal::MemoryKind;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
 #[test]
@@ -50,7 +52,7 @@ fn a_build_begins_once_running_kernels_end_but_ignores_held_ones() {
     assert_eq!(rig.run_until_logged(3), [1, 2, 3]);
     rig.waiting(|| rig.device.synchronize()).unwrap();
 
-    held.submit(Command::Host(crate::core::HostFunction::new(drop))).unwrap();
+    held.submit(Command::Host(HostFunction::new(drop))).unwrap();
     held.submit(rig.launch(&kernels[0], 1, 4)).unwrap();
     // The device stands still meanwhile, so this returns only if the build ignores that stream.
     kernels[2].program(rig.device).unwrap().limits(1).unwrap();
@@ -130,4 +132,40 @@ fn of_ten_thousand_kernels_only_those_that_are_launched_are_built() {
     }
     assert_eq!(rig.run_until_logged(3), [9_999, 0, 9_999]);
     assert_eq!(rig.simulator.edit(|state| state.builds), 2);
+}
+
+#[test]
+fn a_hold_on_the_host_becomes_a_gate_once_the_program_has_the_queue() {
+    let rig = Rig::new(1, MIB);
+    let [held, follower, late] = [(); 3].map(|()| rig.stream());
+    let (release, released) = crossbeam_channel::bounded::<()>(0);
+    let event = Arc::new(Event::new(rig.device, false));
+    let memory = rig.device.allocate(MemoryKind::Device, 8, 0).unwrap();
+    held.submit(Command::Host(HostFunction::new(move |_| _ = released.recv()))).unwrap();
+    held.submit(fill(memory, 8, 1)).unwrap();
+    held.submit(Command::Record(event.clone())).unwrap();
+    late.native_handles().unwrap();
+    for stream in [&follower, &late] {
+        stream.submit(Command::Wait(event.clone())).unwrap();
+        stream.submit(fill(memory, 8, 2)).unwrap();
+    }
+    for stream in [&follower, &held] {
+        stream.native_handles().unwrap();
+        assert_eq!(stream.settled_holds().unwrap().1, 0, "the driver has every command");
+    }
+    while rig.simulator.step() {}
+    assert_eq!(rig.simulator.tags(), [0; 0]);
+    drop(release);
+    assert_eq!(rig.run_until_logged(3), [1, 2, 2]);
+}
+
+#[test]
+#[cfg(debug_assertions)]
+fn locks_out_of_order_and_waits_under_them_are_caught() {
+    use crate::core::lock::{Mutex, check_may_wait, rank};
+    let (outer, inner) = (Mutex::<(), { rank::GRAPH }>::new(()), Mutex::<()>::new(()));
+    let panics = |run: &dyn Fn()| catch_unwind(AssertUnwindSafe(run)).is_err();
+    assert!(panics(&|| drop((inner.lock(), outer.lock()))));
+    assert!(panics(&|| drop((inner.lock(), check_may_wait()))));
+    assert!(!panics(&|| drop((outer.lock(), check_may_wait(), inner.lock()))));
 }

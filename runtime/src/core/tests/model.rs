@@ -6,7 +6,7 @@
 use super::{MIB, Rig, fill};
 use crate::core::capture::Mode;
 use crate::core::graph::{Executable, Graph, NodeId};
-use crate::core::memory::Pool;
+use crate::core::memory::{Pool, Reserve};
 use crate::core::program::Function;
 use crate::core::{Command, Event, HostFunction, Stream, StreamKind};
 use crate::hal::simulated::Work;
@@ -192,7 +192,7 @@ impl Model {
             streams[side].submit(Command::Wait(event.clone())).unwrap();
             frontiers[side] = &frontiers[0] | &frontiers[1];
         };
-        streams[0].begin_capture(Mode::ThreadLocal, Graph::new(), Vec::new()).unwrap();
+        streams[0].capture.begin(Mode::ThreadLocal, Graph::new(), Vec::new()).unwrap();
         follow(&mut frontiers, 1);
         let mut nodes = Vec::new();
         for index in 0..self.random.usize(1..8) {
@@ -203,12 +203,12 @@ impl Model {
             streams[side].submit(self.work(index, u64::MAX)).unwrap();
             let dependencies = std::mem::replace(&mut frontiers[side], [index].into());
             nodes.push((
-                streams[side].capture_point().unwrap().nodes[0],
+                streams[side].capture.point().unwrap().nodes[0],
                 Vec::from_iter(dependencies),
             ));
         }
         follow(&mut frontiers, 0);
-        let graph = streams[0].end_capture().unwrap();
+        let graph = streams[0].capture.end().unwrap();
         streams.iter().for_each(Stream::destroy);
         (graph, nodes)
     }
@@ -266,7 +266,23 @@ impl Model {
             88..92 if self.lanes[lane].stream.query().is_ok() => {
                 self.expect_done(&self.lanes[lane].frontier)
             }
-            _ => (0..self.random.usize(..20)).for_each(|_| _ = self.rig.simulator.step()),
+            _ => (0..self.random.usize(..20)).for_each(|_| _ = self.step()),
+        }
+    }
+
+    /// The streams' workers catch up around each operation, which keeps a seed's run the same.
+    fn step(&self) -> bool {
+        self.settle();
+        let has_run = self.rig.simulator.step();
+        self.settle();
+        has_run
+    }
+
+    fn settle(&self) {
+        let streams = self.rig.device.streams().list();
+        let look = || streams.iter().map(|it| it.settled_holds()).collect::<Option<Vec<_>>>();
+        while look().is_none_or(|first| Some(first) != look()) {
+            std::thread::yield_now();
         }
     }
 
@@ -280,6 +296,7 @@ impl Model {
     /// Gives the order in which the work ran.
     fn run(mut self) -> Vec<u64> {
         (0..300).for_each(|_| self.act());
+        while self.step() {}
         let order = self.rig.run_until_logged(self.predecessors.len());
         self.rig.waiting(|| self.rig.device.synchronize()).unwrap();
         assert_eq!(self.rig.simulator.tags().len(), self.predecessors.len(), "work ran twice");

@@ -5,34 +5,33 @@
 
 mod clock;
 mod file;
+mod output;
 mod queue;
 mod spans;
 mod summary;
 mod track;
 
-pub use queue::{create_queue, with_name};
+pub use queue::{HostSlice, create_queue, host_slice, with_name};
 pub use spans::WithTimeline;
 
 use super::settings;
 use file::{Lane, TraceFile};
 use once_cell::sync::Lazy;
+use output::Output;
 use parking_lot::Mutex;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
-use summary::Summary;
 use track::{Track, collect_all};
 
 /// A program that crashes or is killed loses this much of its timeline.
 const FLUSH_PERIOD: Duration = Duration::from_millis(100);
 
 struct Timeline {
-    origin: Instant,
     /// `None` once the process is exiting, when a driver may be gone.
     tracks: Mutex<Option<Vec<Arc<Track>>>>,
-    file: Mutex<TraceFile>,
-    summary: Mutex<Summary>,
+    output: Output,
 }
 
 static TIMELINE: Lazy<Option<Timeline>> = Lazy::new(Timeline::start);
@@ -53,9 +52,9 @@ pub(super) fn finish_devices() {
 pub(super) fn close() {
     let Some(timeline) = Lazy::get(&TIMELINE).and_then(|_| timeline()) else { return };
     IS_OVER.store(true, Relaxed);
-    timeline.file.lock().close();
+    timeline.output.file.lock().close();
     // Not through the log, whose level has no say over what was asked for.
-    let table = timeline.summary.lock().to_string();
+    let table = timeline.output.summary.lock().to_string();
     let _ = std::io::Write::write_all(&mut std::io::stderr(), table.as_bytes());
 }
 
@@ -75,15 +74,17 @@ impl Timeline {
             }
         });
         Some(Self {
-            origin: Instant::now(),
             tracks: Mutex::new(Some(Vec::new())),
-            file: Mutex::new(file),
-            summary: Mutex::default(),
+            output: Output {
+                origin: Instant::now(),
+                file: Mutex::new(file),
+                summary: Mutex::default(),
+            },
         })
     }
 
     fn now(&self) -> i64 {
-        self.origin.elapsed().as_nanos() as i64
+        self.output.origin.elapsed().as_nanos() as i64
     }
 
     fn collect(&self) {
@@ -91,6 +92,6 @@ impl Timeline {
             collect_all(tracks);
             tracks.retain(|track| Arc::strong_count(track) > 1 || track.backlog() > 0);
         }
-        self.file.lock().flush();
+        self.output.file.lock().flush();
     }
 }

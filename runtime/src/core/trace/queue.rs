@@ -3,11 +3,11 @@
 use super::track::{Tail, Timing, Track, Work};
 use super::{TIMELINE, Timeline};
 use crate::core::memory::Place;
-use crate::core::program::readable_name;
+use crate::core::readable_name;
 use crate::core::{self, Device, StreamKind};
 use crate::hal::{
-    Address, Argument, Extent, Fence, Gate, Kernel, KernelLimits, NativeHandles, Pattern, Pitched,
-    ProfiledQueue, Queue, Result, Timer, between_markers,
+    Address, Argument, Extent, Fence, Kernel, KernelLimits, NativeQueue, Pattern, Pitched, Queue,
+    Result, Timer, between_markers, profiler_of,
 };
 use spirv_passes::Dispatch;
 use std::any::Any;
@@ -25,12 +25,12 @@ pub fn create_queue(
     priority: i32,
 ) -> core::Result<Box<dyn Queue>> {
     let driver = device.driver()?;
-    let Some(timeline) = &*TIMELINE else { return Ok(driver.create_queue(priority)?) };
-    let inner = driver.create_profiled_queue(priority)?;
-    let track = Arc::new(Track::new(timeline, device, kind));
+    let Some(timeline) = &*TIMELINE else { return Ok(driver.create_queue(priority, false)?) };
+    let inner = driver.create_queue(priority, true)?;
+    let track = Arc::new(Track::new(&timeline.output, device, kind));
     timeline.tracks.lock().iter_mut().for_each(|tracks| tracks.push(track.clone()));
-    let (last, awaited, reached, commands) = Default::default();
-    Ok(Box::new(TracedQueue { inner, track, last, awaited, reached, commands }))
+    let (last, awaited, commands) = Default::default();
+    Ok(Box::new(TracedQueue { inner, timeline, track, last, awaited, commands }))
 }
 
 /// Every kernel that a queue of [`create_queue`] launches must have passed through here.
@@ -57,13 +57,12 @@ impl Kernel for NamedKernel {
 }
 
 struct TracedQueue {
-    inner: Box<dyn ProfiledQueue>,
+    inner: Box<dyn Queue>,
+    timeline: &'static Timeline,
     track: Arc<Track>,
     last: Option<Arc<Tail>>,
     /// The other streams' commands that were waited for since `last`.
     awaited: Vec<Arc<Tail>>,
-    /// [`TracedFence::reached`] of the last fence. A host function starts when that one is.
-    reached: Arc<OnceLock<i64>>,
     commands: u32,
 }
 
@@ -72,18 +71,18 @@ impl TracedQueue {
         self.last = Some(self.track.push(work, timing, std::mem::take(&mut self.awaited)));
         self.commands = (self.commands + 1) % COMMANDS_PER_COLLECTION;
         if self.commands == 0 {
-            self.track.timeline.collect();
+            self.timeline.collect();
         }
     }
 
     fn timed(
         &mut self,
         work: Work,
-        enqueue: impl FnOnce(&mut dyn ProfiledQueue) -> Result<Box<dyn Timer>>,
+        enqueue: impl FnOnce(&mut dyn Queue) -> Result<Box<dyn Timer>>,
     ) -> Result<()> {
-        let before = self.track.timeline.now();
+        let before = self.timeline.now();
         let timer = enqueue(&mut *self.inner)?;
-        self.note(work, Timing::Device(timer, before..self.track.timeline.now()));
+        self.note(work, Timing::Device(timer, before..self.timeline.now()));
         Ok(())
     }
 
@@ -96,7 +95,7 @@ impl TracedQueue {
     }
 
     fn describe_copy(&self, to: Address, from: Address, bytes: u64) -> Work {
-        let allocations = &self.track.device.runtime.allocations;
+        let allocations = self.track.device.runtime.allocations();
         let is_on_device =
             |at| matches!(allocations.find(at).map(|it| it.place()), Some(Place::Device(_)));
         let name = match (is_on_device(from), is_on_device(to)) {
@@ -120,37 +119,26 @@ impl Queue for TracedQueue {
         let Dispatch { groups, group_size, .. } = *dispatch;
         let work = Work::Kernel { name: name.clone(), groups, group_size };
         // SAFETY: the caller's contract.
-        self.timed(work, |queue| unsafe { queue.timed_launch(&**inner, arguments, dispatch) })
+        self.timed(work, |queue| unsafe {
+            profiler_of(queue)?.timed_launch(&**inner, arguments, dispatch)
+        })
     }
 
-    unsafe fn copy(&mut self, to: Address, from: Address, bytes: u64) -> Result<()> {
-        let work = self.describe_copy(to, from, bytes);
-        // SAFETY: the caller's contract.
-        self.bracketed(work, |queue| unsafe { queue.copy(to, from, bytes) })
-    }
-
-    unsafe fn fill(&mut self, to: Address, pattern: Pattern, bytes: u64) -> Result<()> {
-        // SAFETY: the caller's contract.
-        self.bracketed(Work::Fill { bytes }, |queue| unsafe { queue.fill(to, pattern, bytes) })
-    }
-
-    unsafe fn copy_rows(&mut self, to: Pitched, from: Pitched, extent: Extent) -> Result<()> {
+    unsafe fn copy(&mut self, to: Pitched, from: Pitched, extent: Extent) -> Result<()> {
         let work = self.describe_copy(to.address, from.address, extent.bytes());
         // SAFETY: the caller's contract.
-        self.bracketed(work, |queue| unsafe { queue.copy_rows(to, from, extent) })
+        self.bracketed(work, |queue| unsafe { queue.copy(to, from, extent) })
     }
 
-    unsafe fn fill_rows(&mut self, to: Pitched, pattern: Pattern, extent: Extent) -> Result<()> {
+    unsafe fn fill(&mut self, to: Pitched, pattern: Pattern, extent: Extent) -> Result<()> {
         let work = Work::Fill { bytes: extent.bytes() };
         // SAFETY: the caller's contract.
-        self.bracketed(work, |queue| unsafe { queue.fill_rows(to, pattern, extent) })
+        self.bracketed(work, |queue| unsafe { queue.fill(to, pattern, extent) })
     }
 
     fn signal(&mut self, timed: bool) -> Result<Arc<dyn Fence>> {
         let follows = self.last.iter().chain(&self.awaited).cloned().collect();
-        self.reached = Arc::default();
-        let (timeline, reached) = (self.track.timeline, self.reached.clone());
-        Ok(Arc::new(TracedFence { inner: self.inner.signal(timed)?, follows, timeline, reached }))
+        Ok(Arc::new(TracedFence { inner: self.inner.signal(timed)?, follows }))
     }
 
     fn wait(&mut self, fence: &Arc<dyn Fence>) -> Result<()> {
@@ -166,18 +154,35 @@ impl Queue for TracedQueue {
         Ok(())
     }
 
-    fn hold(&mut self) -> Result<Box<dyn Gate>> {
-        let (inner, timeline, time) = (self.inner.hold()?, self.track.timeline, Arc::default());
-        self.note(Work::Host {}, Timing::Host(Arc::clone(&time)));
-        Ok(Box::new(TracedGate { inner, timeline, reached: self.reached.clone(), time }))
+    fn native(&mut self) -> Option<&mut dyn NativeQueue> {
+        self.inner.native()
     }
+}
 
-    fn expose(&mut self) -> Result<()> {
-        self.inner.expose()
+/// The place of a host function in its stream's track. It ends on drop.
+pub struct HostSlice {
+    timeline: &'static Timeline,
+    start: i64,
+    time: Arc<OnceLock<Range<i64>>>,
+}
+
+/// `None` with no timeline.
+pub fn host_slice(queue: &mut dyn Queue) -> Option<HostSlice> {
+    let (queue, time) = ((queue as &mut dyn Any).downcast_mut::<TracedQueue>()?, Arc::default());
+    queue.note(Work::Host {}, Timing::Host(Arc::clone(&time)));
+    Some(HostSlice { timeline: queue.timeline, start: queue.timeline.now(), time })
+}
+
+impl HostSlice {
+    pub fn begin(mut self) -> Self {
+        self.start = self.timeline.now();
+        self
     }
+}
 
-    fn native_handles(&self) -> NativeHandles {
-        self.inner.native_handles()
+impl Drop for HostSlice {
+    fn drop(&mut self) {
+        let _ = self.time.set(self.start..self.timeline.now());
     }
 }
 
@@ -185,9 +190,6 @@ struct TracedFence {
     inner: Arc<dyn Fence>,
     /// The commands that a wait for it draws arrows from.
     follows: Vec<Arc<Tail>>,
-    timeline: &'static Timeline,
-    /// When the first wait for it ended.
-    reached: Arc<OnceLock<i64>>,
 }
 
 impl Fence for TracedFence {
@@ -196,25 +198,10 @@ impl Fence for TracedFence {
     }
 
     fn wait(&self) -> Result<()> {
-        self.inner.wait().inspect(|()| _ = self.reached.set(self.timeline.now()))
+        self.inner.wait()
     }
 
     fn nanoseconds(&self) -> Result<u64> {
         self.inner.nanoseconds()
-    }
-}
-
-struct TracedGate {
-    inner: Box<dyn Gate>,
-    timeline: &'static Timeline,
-    reached: Arc<OnceLock<i64>>,
-    time: Arc<OnceLock<Range<i64>>>,
-}
-
-impl Gate for TracedGate {
-    fn open(self: Box<Self>) {
-        let end = self.timeline.now();
-        let _ = self.time.set(*self.reached.get().unwrap_or(&end)..end);
-        self.inner.open();
     }
 }

@@ -85,9 +85,9 @@ impl<Log: Subscriber> Subscriber for WithTimeline<Log> {
         let Some(OpenSpan { metadata, title, start }) = self.open.lock().remove(id) else { return };
         let category = if metadata.target() == COMPILE { COMPILE } else { "api" };
         if category == COMPILE {
-            timeline.summary.lock().add_other(metadata.name(), end - start);
+            timeline.output.summary.lock().add_other(metadata.name(), end - start);
         }
-        let mut file = timeline.file.lock();
+        let mut file = timeline.output.file.lock();
         let lane = this_thread(|lane, name| file.name_lane(lane, name));
         file.slice(lane, category, &title, &(start..end), Map::new());
     }

@@ -2,7 +2,8 @@
 //! host's clock.
 
 use super::clock::ClockOffset;
-use super::{Lane, Timeline};
+use super::file::Lane;
+use super::output::Output;
 use crate::core::{Device, StreamKind};
 use crate::hal::{Timer, Times};
 use parking_lot::Mutex;
@@ -70,7 +71,7 @@ struct Written {
 }
 
 pub struct Track {
-    pub timeline: &'static Timeline,
+    pub output: &'static Output,
     pub device: &'static Device,
     lane: Lane,
     kind: StreamKind,
@@ -80,11 +81,11 @@ pub struct Track {
 }
 
 impl Track {
-    pub fn new(timeline: &'static Timeline, device: &'static Device, kind: StreamKind) -> Self {
+    pub fn new(output: &'static Output, device: &'static Device, kind: StreamKind) -> Self {
         static NEXT_ID: AtomicU32 = AtomicU32::new(FIRST_STREAM_ID + 1);
         let (pid, tid) = (FIRST_DEVICE_ID + device.ordinal as u32, NEXT_ID.fetch_add(1, Relaxed));
         let (pending, written) = Default::default();
-        Self { timeline, device, lane: Lane { pid, tid }, kind, pending, written }
+        Self { output, device, lane: Lane { pid, tid }, kind, pending, written }
     }
 
     pub fn backlog(&self) -> usize {
@@ -153,10 +154,10 @@ impl Track {
             Work::Host {} => ("host", "host function"),
         };
         match command.work {
-            Work::Kernel { .. } => self.timeline.summary.lock().add_kernel(name, length.max(0)),
-            _ => self.timeline.summary.lock().add_other(name, length.max(0)),
+            Work::Kernel { .. } => self.output.summary.lock().add_kernel(name, length.max(0)),
+            _ => self.output.summary.lock().add_other(name, length.max(0)),
         }
-        let (mut file, lane) = (self.timeline.file.lock(), self.lane);
+        let (mut file, lane) = (self.output.file.lock(), self.lane);
         if last_end.is_none() {
             let (ordinal, device) = (self.device.ordinal, &self.device.caps().identity.name);
             file.name_group(lane, &format!("device {ordinal}: {device}"));

@@ -1,14 +1,12 @@
 //! Finds the devices, and learns what each can do.
 
 use super::calls::{Handle, LOADER, call, enumerate, text};
-use super::device::Device;
 use crate::hal::{
     self, Api, Caps, ComputeUnit, Discovery, Error, Identity, MemoryBus, PciAddress, Result,
 };
 use level_zero_sys::{Structure, *};
-use spirv_passes::{Driver, MathConfig, Route, Target};
+use spirv_passes::{Driver, Route, Target};
 use std::ptr::null_mut;
-use std::sync::Arc;
 
 const INTEL_VENDOR: u32 = 0x8086;
 /// Intel's drivers report 1.3 and a build number. Unified Runtime trusts in-order lists from
@@ -43,7 +41,7 @@ pub struct Adapter {
     pub device: Handle,
     pub caps: Caps,
     memory_bus: MemoryBus,
-    own_options: &'static str,
+    pub own_options: &'static str,
     pub queue_group: u32,
     /// The engines of that group.
     pub queue_count: u32,
@@ -60,21 +58,12 @@ pub struct Adapter {
     pub timestamp_bits: u32,
 }
 
-impl hal::Adapter for Adapter {
-    fn caps(&self) -> &Caps {
-        &self.caps
+impl hal::MemoryFacts for Adapter {
+    fn free_bytes(&self) -> Option<u64> {
+        None
     }
 
-    fn open(&self) -> Result<Arc<dyn hal::Device>> {
-        hal::shutdown::count_visits();
-        Ok(Arc::new(Device::open(self.clone())?))
-    }
-
-    fn build_options(&self, math: MathConfig, _warps: Option<u32>) -> String {
-        hal::standard_options(math) + self.own_options
-    }
-
-    fn memory_bus(&self) -> MemoryBus {
+    fn bus(&self) -> MemoryBus {
         self.memory_bus
     }
 }

@@ -1,68 +1,39 @@
-//! An open device and its memory.
+//! Opens a device.
 
 use super::adapter::Adapter;
 use super::calls::call;
 use super::clock::Clock;
-use super::event::EventPools;
+use super::context::Context;
 use super::kernel::Kernel;
 use super::list::SpareLists;
 use super::object::{Kind, Object};
 use super::queue::Queue;
-use crate::hal::{self, Address, Build, MemoryKind, Result};
+use crate::hal::{self, Address, Build, Caps, MemoryKind, Result};
 use level_zero_sys::*;
 use parking_lot::Mutex;
+use spirv_passes::MathConfig;
 use std::sync::Arc;
 
-const BLOCK_ALIGNMENT: usize = 4096;
+impl hal::Adapter for Adapter {
+    fn caps(&self) -> &Caps {
+        &self.caps
+    }
 
-/// What every object of a device keeps alive.
-pub struct Context {
-    pub adapter: Adapter,
-    pub clock: Clock,
-    pub events: Mutex<EventPools>,
-    /// Last, since it must outlive the events.
-    pub object: Object,
-}
+    fn open(&self) -> Result<Arc<dyn hal::Device>> {
+        hal::shutdown::count_visits();
+        Ok(Arc::new(Device::open(self.clone())?))
+    }
 
-impl Context {
-    pub fn allocate(&self, kind: MemoryKind, bytes: u64) -> Result<Object> {
-        let (context, device) = (self.object.raw(), self.adapter.device.raw());
-        let limits = ze_relaxed_allocation_limits_exp_desc_t {
-            flags: ZE_RELAXED_ALLOCATION_LIMITS_EXP_FLAG_MAX_SIZE,
-            ..Structure::blank()
-        };
-        let is_large = self.adapter.relaxed_above_bytes.is_some_and(|limit| bytes > limit);
-        let next = if is_large { (&raw const limits).cast() } else { std::ptr::null() };
-        let on_device = ze_device_mem_alloc_desc_t { pNext: next, ..Structure::blank() };
-        let on_host = ze_host_mem_alloc_desc_t::blank();
-        let (size, align) = (bytes as usize, BLOCK_ALIGNMENT);
-        // SAFETY: the handles are live, and the descriptors and their chain outlive the call.
-        let memory = Object::create(Kind::Memory { context: self.object.handle }, |out| unsafe {
-            match kind {
-                MemoryKind::Device => {
-                    call!(zeMemAllocDevice(context, &on_device, size, align, device, out))
-                }
-                MemoryKind::Shared if self.adapter.concurrent_sharing => {
-                    call!(zeMemAllocShared(context, &on_device, &on_host, size, align, device, out))
-                }
-                // Without concurrent sharing a block migrates whole when the host touches it,
-                // even from under a kernel that uses another part.
-                MemoryKind::Shared | MemoryKind::Host => {
-                    let on_host = ze_host_mem_alloc_desc_t { pNext: next, ..on_host };
-                    call!(zeMemAllocHost(context, &on_host, size, align, out))
-                }
-            }
-        })?;
-        if kind == MemoryKind::Device {
-            // The driver overcommits. This makes the allocation fail, and not some later launch.
-            // SAFETY: the range is the new allocation.
-            unsafe { call!(zeContextMakeMemoryResident(context, device, memory.raw(), size)) }?;
-        }
-        Ok(memory)
+    fn build_options(&self, math: MathConfig, _warps: Option<u32>) -> String {
+        hal::standard_options(math) + self.own_options
+    }
+
+    fn memory_facts(&self) -> Option<&dyn hal::MemoryFacts> {
+        Some(self)
     }
 }
 
-pub struct Device {
+struct Device {
     spare_lists: Arc<SpareLists>,
     context: Arc<Context>,
 }
@@ -85,12 +56,8 @@ impl hal::Device for Device {
         Ok(Box::new(Block { memory, _context: self.context.clone() }))
     }
 
-    fn create_queue(&self, priority: i32) -> Result<Box<dyn hal::Queue>> {
-        Ok(self.create_profiled_queue(priority)?)
-    }
-
     /// Any list can take timestamps.
-    fn create_profiled_queue(&self, priority: i32) -> Result<Box<dyn hal::ProfiledQueue>> {
+    fn create_queue(&self, priority: i32, _is_profiled: bool) -> Result<Box<dyn hal::Queue>> {
         let list = self.spare_lists.take_or_create(&self.context, priority)?;
         Ok(Box::new(Queue::new(list, self.spare_lists.clone())))
     }

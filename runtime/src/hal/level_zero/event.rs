@@ -1,71 +1,14 @@
 //! Pooled events, which serve as fences and as gates.
 
-use super::calls::{Handle, api, call, check};
-use super::device::Context;
-use super::object::{Kind, Object};
+use super::calls::{api, call, check};
+use super::context::Context;
+use super::event_pool::{EVENTS_PER_POOL, Pool, Slot};
 use crate::hal::{self, MemoryKind, Result};
 use level_zero_sys::*;
 use parking_lot::Mutex;
-use std::ptr::null_mut;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
-
-const EVENTS_PER_POOL: u32 = 128;
-
-pub fn create_pool(context: Handle, count: u32) -> Result<Object> {
-    let flags = ZE_EVENT_POOL_FLAG_HOST_VISIBLE;
-    let description = ze_event_pool_desc_t { flags, count, ..Structure::blank() };
-    // SAFETY: the context is live. An empty list of devices means all of them.
-    Object::create(Kind::EventPool, |out| unsafe {
-        call!(zeEventPoolCreate(context.raw(), &description, 0, null_mut(), out))
-    })
-}
-
-pub fn create_event(pool: &Object, index: u32) -> Result<Object> {
-    // The host reads what a signal follows, and writes what a wait precedes.
-    let scope = ZE_EVENT_SCOPE_FLAG_HOST;
-    let description = ze_event_desc_t { index, signal: scope, wait: scope, ..Structure::blank() };
-    // SAFETY: each caller fills its own pool, one place at a time.
-    Object::create(Kind::Event, |out| unsafe {
-        call!(zeEventCreate(pool.raw(), &description, out))
-    })
-}
-
-/// An event, and 8 bytes of pinned memory for its timestamp.
-#[derive(Clone, Copy)]
-struct Slot {
-    event: Handle,
-    timestamp: Handle,
-}
-
-/// The fields drop in this order.
-struct Pool {
-    events: Vec<Object>,
-    _pool: Object,
-    timestamps: Object,
-}
-
-impl Pool {
-    fn create(context: &Context) -> Result<Self> {
-        let timestamps = context.allocate(MemoryKind::Host, (8 * EVENTS_PER_POOL).into())?;
-        let pool = create_pool(context.object.handle, EVENTS_PER_POOL)?;
-        let events = (0..EVENTS_PER_POOL).map(|index| create_event(&pool, index));
-        Ok(Self { events: events.collect::<Result<_>>()?, _pool: pool, timestamps })
-    }
-
-    fn slots(&self) -> impl Iterator<Item = Slot> {
-        let places = (self.timestamps.handle.0..).step_by(8).map(Handle);
-        self.events.iter().zip(places).map(|(it, timestamp)| Slot { event: it.handle, timestamp })
-    }
-}
-
-#[derive(Default)]
-pub struct EventPools {
-    /// None of them is signalled.
-    free: Vec<Slot>,
-    pools: Vec<Pool>,
-}
 
 /// One use of a pooled event. A list holds it for as long as the device may refer to it.
 pub struct Event {
@@ -81,7 +24,8 @@ impl Event {
             if let Some(slot) = context.events.lock().free.pop() {
                 break slot;
             }
-            let pool = Pool::create(context)?;
+            let timestamps = context.allocate(MemoryKind::Host, (8 * EVENTS_PER_POOL).into())?;
+            let pool = Pool::create(context.object.handle, timestamps)?;
             let mut events = context.events.lock();
             events.free.extend(pool.slots());
             events.pools.push(pool);

@@ -1,7 +1,7 @@
 //! Builds and launches kernels.
 
 use super::calls::{Handle, api, call, check, enumerate, text};
-use super::device::Context;
+use super::context::Context;
 use super::list::Append;
 use super::object::{Kind, Object};
 use crate::hal::{self, Argument, Build, Error, KernelLimits, Result, Source};

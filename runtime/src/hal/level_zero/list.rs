@@ -1,14 +1,13 @@
 //! An immediate command list whose commands run in order, and the events that they refer to.
 
-use super::calls::{Handle, call};
-use super::device::Context;
+use super::calls::call;
+use super::context::Context;
 use super::event::Event;
 use super::object::{Kind, Object};
 use crate::hal::{Fence, Result};
 use level_zero_sys::*;
 use parking_lot::Mutex;
 use smallvec::SmallVec;
-use std::cell::Cell;
 use std::collections::VecDeque;
 use std::ptr::null_mut;
 use std::sync::Arc;
@@ -42,7 +41,7 @@ pub struct List {
     waited: SmallVec<[Arc<Event>; 2]>,
     in_flight: VecDeque<InFlight>,
     /// The program has the handle, and appends commands that no event covers.
-    is_exposed: Cell<bool>,
+    is_exposed: bool,
     pub context: Arc<Context>,
 }
 
@@ -84,7 +83,7 @@ impl List {
         let waits: SmallVec<[_; 2]> = forerunner.into_iter().chain(wait).collect();
         let mut handles: SmallVec<[_; 2]> = waits.iter().map(|event| event.raw()).collect();
         let raw_signal = signal.as_ref().map_or(null_mut(), |event| event.raw());
-        let is_fenced = is_chained && self.is_exposed.get();
+        let is_fenced = is_chained && self.is_exposed;
         if is_fenced {
             self.fence(null_mut())?;
         }
@@ -108,18 +107,15 @@ impl List {
     }
 
     /// Comes after every earlier command and before every later one, the program's own included.
-    fn fence(&self, signal: ze_event_handle_t) -> Result<()> {
-        // SAFETY: the list is not `Sync`, and the caller keeps the event until it is set.
+    fn fence(&mut self, signal: ze_event_handle_t) -> Result<()> {
+        // SAFETY: the list is held mutably, and the caller keeps the event until it is set.
         unsafe { call!(zeCommandListAppendBarrier(self.object.raw(), signal, 0, null_mut())) }
     }
 
-    /// The handle, for a program whose own commands must run in order with the runtime's.
-    pub fn expose(&self) -> Handle {
-        if !self.is_exposed.replace(true) && !self.context.adapter.in_order_lists {
-            // A device that refuses this refuses the program's commands too.
-            let _lost = self.fence(null_mut());
-        }
-        self.object.handle
+    /// For a program whose own commands must run in order with the runtime's.
+    pub fn expose(&mut self) -> Result<()> {
+        let is_new = !std::mem::replace(&mut self.is_exposed, true);
+        if is_new && !self.context.adapter.in_order_lists { self.fence(null_mut()) } else { Ok(()) }
     }
 
     fn barrier(&mut self, wait: Option<Arc<Event>>, signal: Arc<Event>) -> Result<()> {
@@ -153,7 +149,7 @@ impl List {
 
     /// An event that follows every command. `None` if the device is lost.
     fn end(&mut self) -> Option<Arc<Event>> {
-        let tail = self.tail.clone().filter(|_| !self.is_exposed.get());
+        let tail = self.tail.clone().filter(|_| !self.is_exposed);
         tail.or_else(|| self.signal().ok())
     }
 
@@ -196,7 +192,7 @@ impl SpareLists {
 
     pub fn give_back(&self, mut list: List) {
         list.end();
-        list.is_exposed.set(false);
+        list.is_exposed = false;
         let mut lists = self.lists.lock();
         lists.push(list);
         let excess = lists.len().saturating_sub(MAX_SPARE_LISTS);

@@ -3,12 +3,13 @@
 mod adapter;
 mod calls;
 mod clock;
+mod context;
 mod device;
 mod event;
+mod event_pool;
 mod kernel;
 mod list;
 mod object;
-mod profile;
 mod queue;
 mod validation;
 

@@ -4,7 +4,9 @@ use super::calls::call;
 use super::event::{Event, Gate};
 use super::kernel::Kernel;
 use super::list::{List, SpareLists};
-use crate::hal::{self, Address, Argument, Extent, Fence, NativeHandles, Pattern, Pitched, Result};
+use crate::hal::{
+    self, Address, Argument, Extent, Fence, NativeHandles, Pattern, Pitched, Result, Timer, Times,
+};
 use level_zero_sys::ze_copy_region_t;
 use spirv_passes::Dispatch;
 use std::any::Any;
@@ -19,6 +21,42 @@ pub struct Queue {
 impl Queue {
     pub fn new(list: List, spare_lists: Arc<SpareLists>) -> Self {
         Self { list: ManuallyDrop::new(list), spare_lists }
+    }
+
+    /// # Safety
+    /// As [`hal::Queue::copy`].
+    unsafe fn copy_row(&mut self, to: Address, from: Address, bytes: u64) -> Result<()> {
+        // SAFETY: the caller vouches for both ranges.
+        self.list.append(None, None, |it| unsafe {
+            call!(zeCommandListAppendMemoryCopy(
+                it.list,
+                to as _,
+                from as _,
+                bytes as usize,
+                it.signal,
+                it.wait_count,
+                it.waits,
+            ))
+        })
+    }
+
+    /// # Safety
+    /// As [`hal::Queue::fill`].
+    unsafe fn fill_row(&mut self, to: Address, pattern: Pattern, bytes: u64) -> Result<()> {
+        let pattern = pattern.as_bytes();
+        // SAFETY: the caller vouches for the range, and the driver copies the pattern.
+        self.list.append(None, None, |it| unsafe {
+            call!(zeCommandListAppendMemoryFill(
+                it.list,
+                to as _,
+                pattern.as_ptr().cast(),
+                pattern.len(),
+                bytes as usize,
+                it.signal,
+                it.wait_count,
+                it.waits,
+            ))
+        })
     }
 }
 
@@ -51,45 +89,15 @@ impl hal::Queue for Queue {
         self.list.append(None, None, |to| unsafe { kernel.launch(to, arguments, dispatch) })
     }
 
-    unsafe fn copy(&mut self, to: Address, from: Address, bytes: u64) -> Result<()> {
-        // SAFETY: the caller vouches for both ranges.
-        self.list.append(None, None, |it| unsafe {
-            call!(zeCommandListAppendMemoryCopy(
-                it.list,
-                to as _,
-                from as _,
-                bytes as usize,
-                it.signal,
-                it.wait_count,
-                it.waits,
-            ))
-        })
-    }
-
-    unsafe fn fill(&mut self, to: Address, pattern: Pattern, bytes: u64) -> Result<()> {
-        let pattern = pattern.as_bytes();
-        // SAFETY: the caller vouches for the range, and the driver copies the pattern.
-        self.list.append(None, None, |it| unsafe {
-            call!(zeCommandListAppendMemoryFill(
-                it.list,
-                to as _,
-                pattern.as_ptr().cast(),
-                pattern.len(),
-                bytes as usize,
-                it.signal,
-                it.wait_count,
-                it.waits,
-            ))
-        })
-    }
-
-    unsafe fn copy_rows(&mut self, to: Pitched, from: Pitched, extent: Extent) -> Result<()> {
-        let Some(([to_row, to_slice], [from_row, from_slice])) =
-            region_pitches(to, extent).zip(region_pitches(from, extent))
+    unsafe fn copy(&mut self, to: Pitched, from: Pitched, extent: Extent) -> Result<()> {
+        let Some(([to_row, to_slice], [from_row, from_slice])) = region_pitches(to, extent)
+            .zip(region_pitches(from, extent))
+            .filter(|_| !extent.is_linear())
         else {
             let mut rows = to.rows(extent).zip(from.rows(extent));
             // SAFETY: the caller vouches for each row.
-            return rows.try_for_each(|(to, from)| unsafe { self.copy(to, from, extent.width) });
+            return rows
+                .try_for_each(|(to, from)| unsafe { self.copy_row(to, from, extent.width) });
         };
         let [width, height, depth] =
             [extent.width, extent.height, extent.depth].map(|it| it as u32);
@@ -111,6 +119,11 @@ impl hal::Queue for Queue {
                 it.waits,
             ))
         })
+    }
+
+    unsafe fn fill(&mut self, to: Pitched, pattern: Pattern, extent: Extent) -> Result<()> {
+        // SAFETY: the caller vouches for each row.
+        to.rows(extent).try_for_each(|to| unsafe { self.fill_row(to, pattern, extent.width) })
     }
 
     fn signal(&mut self, timed: bool) -> Result<Arc<dyn Fence>> {
@@ -138,19 +151,62 @@ impl hal::Queue for Queue {
         self.list.wait(fence.downcast().expect("this device's fence"))
     }
 
+    fn native(&mut self) -> Option<&mut dyn hal::NativeQueue> {
+        Some(self)
+    }
+
+    fn profiler(&mut self) -> Option<&mut dyn hal::Profiler> {
+        Some(self)
+    }
+}
+
+impl hal::NativeQueue for Queue {
+    fn expose(&mut self) -> Result<()> {
+        self.list.expose()
+    }
+
     fn hold(&mut self) -> Result<Box<dyn hal::Gate>> {
         let event = Event::take(&self.list.context)?;
         self.list.wait(event.clone())?;
         Ok(Box::new(Gate(event)))
     }
 
-    fn native_handles(&self) -> NativeHandles {
+    fn handles(&self) -> NativeHandles {
         let context = &self.list.context;
         NativeHandles {
             platform: context.adapter.driver.0,
             device: context.adapter.device.0,
             context: context.object.handle.0,
-            queue: self.list.expose().0,
+            queue: self.list.object.handle.0,
         }
+    }
+}
+
+struct Marker {
+    queued: u64,
+    fence: Arc<dyn Fence>,
+}
+
+impl hal::Profiler for Queue {
+    unsafe fn timed_launch(
+        &mut self,
+        kernel: &dyn hal::Kernel,
+        arguments: &[Argument<'_>],
+        dispatch: &Dispatch,
+    ) -> Result<Box<dyn Timer>> {
+        // SAFETY: the caller's contract.
+        hal::between_markers(self, |queue| unsafe { queue.launch(kernel, arguments, dispatch) })
+    }
+
+    fn timed_marker(&mut self) -> Result<Box<dyn Timer>> {
+        let queued = self.list.context.clock.now()?;
+        Ok(Box::new(Marker { queued, fence: hal::Queue::signal(self, true)? }))
+    }
+}
+
+impl Timer for Marker {
+    fn times(&self) -> Result<Option<Times>> {
+        let end = self.fence.is_complete()?.then(|| self.fence.nanoseconds()).transpose()?;
+        Ok(end.map(|end| Times { queued: Some(self.queued), start: end, end }))
     }
 }

@@ -7,7 +7,7 @@
 //! layer takes its count. Without the layer nothing is, since a driver may be gone by then.
 
 use super::calls::{Handle, LOADER, call};
-use super::event::{create_event, create_pool};
+use super::event_pool::{create_event, create_pool};
 use super::object::{Kind, OWNED, destroy};
 use crate::hal::Result;
 use parking_lot::RwLock;

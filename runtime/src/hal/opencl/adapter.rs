@@ -1,16 +1,15 @@
 //! Finds the devices, and learns what each can do.
 
 use super::calls::{CALLS, Handle};
-use super::device::Context;
 use super::host_process::{DRIVER_STACK_BYTES, starting_driver};
-use crate::hal::{self, Api, Caps, ComputeUnit, Discovery, Identity, MemoryBus, PciAddress};
+use crate::hal::{self, Api, Caps, ComputeUnit, Identity, MemoryBus, PciAddress};
 use crate::hal::{host_memory, nvml};
 use once_cell::sync::OnceCell;
 use opencl3::device::{
     CL_DEVICE_SVM_FINE_GRAIN_BUFFER, CL_DEVICE_TYPE_ALL, CL_DEVICE_TYPE_CPU, Device,
 };
 use opencl3::platform::{Platform, get_platforms};
-use spirv_passes::{Driver, MathConfig, Route, Target};
+use spirv_passes::{Driver, Route, Target};
 use std::sync::Arc;
 
 const NVIDIA_VENDOR: u32 = 0x10de;
@@ -30,33 +29,69 @@ pub enum MemoryModel {
     Buffers,
 }
 
+/// Where drivers differ in ways that only this back end sees. [`Quirks::of`] says which and why.
+#[derive(Clone, Copy)]
+pub struct Quirks {
+    /// An event's time comes from a kernel that reads the timer, and not from a profiling queue.
+    pub times_by_kernel: bool,
+    /// On a queue that nothing holds, a launch starts with no flush.
+    pub starts_unflushed: bool,
+    /// A marker costs less than an event of the launch before it.
+    pub prefers_markers: bool,
+    /// `clFinish` waits for what the queue had at the call, and does nothing else.
+    pub has_plain_finish: bool,
+    /// The compiler takes a limit on registers, and its log has their count.
+    pub counts_registers: bool,
+    pub has_management_library: bool,
+    /// `clWaitForEvents` runs kernels on the caller's stack, and goes on to those after the event.
+    pub runs_kernels_in_waits: bool,
+    /// Its destructors free what a call in progress uses.
+    pub shuts_down_under_calls: bool,
+    /// Each kernel that is loaded takes so much memory that unused ones are unloaded.
+    pub has_large_kernels: bool,
+    pub has_useful_binaries: bool,
+    /// Memory that the driver did not allocate can serve as a block.
+    pub fills_any_address: bool,
+}
+
+impl Quirks {
+    fn of(driver: Driver, memory_model: MemoryModel) -> Self {
+        let is_nvidia = matches!(driver, Driver::Nvidia { .. });
+        let (is_intel_cpu, is_pocl) =
+            (driver == Driver::IntelCpu, matches!(driver, Driver::Pocl { .. }));
+        Self {
+            // With driver 580, profiling adds half to the cost of a launch, and a flush a quarter.
+            times_by_kernel: is_nvidia,
+            starts_unflushed: is_nvidia,
+            prefers_markers: is_nvidia,
+            // PoCL's also waits for what other threads add. Intel's runs other queues' kernels.
+            has_plain_finish: is_nvidia,
+            counts_registers: is_nvidia,
+            has_management_library: is_nvidia,
+            runs_kernels_in_waits: is_intel_cpu,
+            shuts_down_under_calls: is_intel_cpu,
+            has_large_kernels: is_intel_cpu,
+            // PoCL compiles the kernel once more to give a binary, and has a cache of its own.
+            has_useful_binaries: !is_pocl,
+            // Such a fill crashes PoCL 7.1, which has USM.
+            fills_any_address: is_intel_cpu || is_pocl && memory_model == MemoryModel::Svm,
+        }
+    }
+}
+
 #[derive(Clone)]
 pub struct Adapter {
     pub platform: Handle,
     pub device: Handle,
     pub caps: Caps,
     pub memory_model: MemoryModel,
+    pub quirks: Quirks,
     pub max_allocation_bytes: u64,
     /// Looked up when first needed, since that loads a library.
     managed_gpu: Arc<OnceCell<Option<(nvml::Gpu, MemoryBus)>>>,
 }
 
 impl Adapter {
-    pub fn is_nvidia(&self) -> bool {
-        matches!(self.caps.target.driver, Driver::Nvidia { .. })
-    }
-
-    pub fn is_intel_cpu(&self) -> bool {
-        self.caps.target.driver == Driver::IntelCpu
-    }
-
-    /// Whether memory that the driver did not allocate can serve as a block. A fill of it crashes
-    /// PoCL 7.1, which has USM.
-    pub fn fills_any_address(&self) -> bool {
-        let is_pocl = matches!(self.caps.target.driver, Driver::Pocl { .. });
-        self.is_intel_cpu() || is_pocl && self.memory_model == MemoryModel::Svm
-    }
-
     /// What the compiler is allowed, so that this many warps fit.
     pub fn register_limit(&self, warps: u32) -> u32 {
         self.caps.compute_unit.registers_for(warps).clamp(32, 255)
@@ -64,7 +99,9 @@ impl Adapter {
 
     fn managed_gpu(&self) -> Option<&(nvml::Gpu, MemoryBus)> {
         let find = || {
-            let gpu = nvml::Gpu::find(self.caps.identity.uuid.filter(|_| self.is_nvidia())?)?;
+            let gpu = nvml::Gpu::find(
+                self.caps.identity.uuid.filter(|_| self.quirks.has_management_library)?,
+            )?;
             let bus = gpu.memory_bus();
             Some((gpu, bus))
         };
@@ -72,26 +109,7 @@ impl Adapter {
     }
 }
 
-impl hal::Adapter for Adapter {
-    fn caps(&self) -> &Caps {
-        &self.caps
-    }
-
-    fn open(&self) -> hal::Result<Arc<dyn hal::Device>> {
-        if self.is_intel_cpu() {
-            crate::hal::shutdown::count_visits();
-        }
-        Ok(Arc::new(starting_driver(|| Context::open(self.clone()))?))
-    }
-
-    fn build_options(&self, math: MathConfig, warps: Option<u32>) -> String {
-        let mut options = hal::standard_options(math);
-        if let Some(warps) = warps.filter(|_| self.is_nvidia()) {
-            options += &format!(" -cl-nv-maxrregcount={}", self.register_limit(warps));
-        }
-        options
-    }
-
+impl hal::MemoryFacts for Adapter {
     fn free_bytes(&self) -> Option<u64> {
         match self.caps.pageable_access {
             true => host_memory::available_bytes(),
@@ -99,7 +117,7 @@ impl hal::Adapter for Adapter {
         }
     }
 
-    fn memory_bus(&self) -> MemoryBus {
+    fn bus(&self) -> MemoryBus {
         self.managed_gpu().map_or_else(MemoryBus::default, |it| it.1)
     }
 }
@@ -115,12 +133,6 @@ pub fn common_target() -> Target {
         max_argument_bytes: 1024,
         local_memory_bytes: 64 << 10,
     }
-}
-
-pub fn discover() -> Discovery {
-    let mut problems = Vec::new();
-    let adapters = adapters(&mut problems).into_iter().map(|it| Box::new(it) as _).collect();
-    Discovery { adapters, problems }
 }
 
 pub fn adapters(problems: &mut Vec<String>) -> Vec<Adapter> {
@@ -245,6 +257,7 @@ fn describe(platform: Platform, device: Device) -> opencl3::Result<Option<Adapte
         device,
         caps,
         memory_model,
+        quirks: Quirks::of(driver, memory_model),
         max_allocation_bytes,
         managed_gpu: Arc::default(),
     }))

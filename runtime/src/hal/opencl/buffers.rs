@@ -5,7 +5,7 @@
 //! are checked as the device opens.
 
 use super::calls::{Handle, Owned, call, calls, create, enqueue};
-use super::device::Context;
+use super::context::Context;
 use super::utilities::Utilities;
 use crate::hal::{Address, Block, Error, Extent, Pattern, Pitched, Result};
 use opencl3::memory::{CL_MAP_READ, CL_MAP_WRITE, CL_MEM_ALLOC_HOST_PTR, CL_MEM_READ_WRITE};
@@ -16,8 +16,8 @@ use std::sync::Arc;
 
 pub struct Buffers {
     pub utilities: Utilities,
-    /// Receives the address that a kernel reads. Its lock is the turn to use the queue for that.
-    mailbox: Mutex<Pinned>,
+    /// Receives the address that a kernel reads. Its lock also guards the queue for that.
+    address_slot: Mutex<Pinned>,
     /// Each device buffer and its end, by its start.
     by_address: RwLock<BTreeMap<Address, (Handle, Address)>>,
     queue: Arc<Owned>,
@@ -50,7 +50,7 @@ impl Buffers {
         let queue = Arc::new(context.create_queue(false)?);
         let buffers = Arc::new(Self {
             utilities: Utilities::build(context)?,
-            mailbox: Mutex::new(Pinned::new(context, &queue, 4096)?),
+            address_slot: Mutex::new(Pinned::new(context, &queue, 4096)?),
             by_address: RwLock::default(),
             queue,
             context: context.clone(),
@@ -79,13 +79,13 @@ impl Buffers {
 
     pub fn allocate_device(self: &Arc<Self>, bytes: u64) -> Result<Box<dyn Block>> {
         let buffer = create_buffer(&self.context, 0, bytes)?;
-        let mailbox = self.mailbox.lock();
-        let slot = mailbox.address as *mut Address;
-        // SAFETY: the mailbox is pinned, and ours until the kernel has finished.
+        let address_slot = self.address_slot.lock();
+        let slot = address_slot.address as *mut Address;
+        // SAFETY: the address_slot is pinned, and ours until the kernel has finished.
         let address = unsafe {
             slot.write_volatile(0);
             // The driver finds the memory only now, at the buffer's first use.
-            self.utilities.address_of(self.queue.handle, buffer.handle, mailbox.address)?;
+            self.utilities.address_of(self.queue.handle, buffer.handle, address_slot.address)?;
             call!(clFinish(self.queue.handle))?;
             slot.read_volatile()
         };

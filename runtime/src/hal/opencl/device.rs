@@ -1,48 +1,62 @@
-//! An open device: one context of its own.
+//! Opens a device.
 
-use super::adapter::Adapter;
-use super::calls::{Owned, calls, create};
-use super::kernel::Program;
+use super::adapter::{Adapter, adapters};
+use super::context::Context;
+use super::host_process::starting_driver;
+use super::kernel::Kernel;
 use super::memory::Memory;
 use super::queue::Queue;
 use super::resident::RecentKernels;
 use crate::hal::host_memory::Mapping;
-use crate::hal::{self, Block, Build, MemoryKind, Result};
+use crate::hal::{self, Block, Build, Caps, Discovery, MemoryKind, Result};
+use spirv_passes::MathConfig;
 use std::sync::Arc;
 
-const CONTEXT_PLATFORM: isize = 0x1084;
-const QUEUE_PROFILING_ENABLE: u64 = 1 << 1;
-
-pub struct Context {
-    pub adapter: Adapter,
-    pub raw: Owned,
-    pub recent_kernels: RecentKernels,
+pub fn discover() -> Discovery {
+    let mut problems = Vec::new();
+    let adapters = adapters(&mut problems).into_iter().map(|it| Box::new(it) as _).collect();
+    Discovery { adapters, problems }
 }
 
-pub struct Device {
-    context: Arc<Context>,
-    memory: Arc<Memory>,
-}
-
-impl Context {
-    pub fn open(adapter: Adapter) -> Result<Device> {
-        let properties = [CONTEXT_PLATFORM, adapter.platform.0 as isize, 0];
-        // SAFETY: the list ends with 0, and the device belongs to that platform.
-        let raw = unsafe {
-            let raw = create!(clCreateContext(properties.as_ptr(), 1, &adapter.device, 0, 0))?;
-            Owned::new(raw, calls().clReleaseContext)
-        };
-        let context = Arc::new(Self { adapter, raw, recent_kernels: RecentKernels::default() });
-        Ok(Device { memory: Arc::new(Memory::new(&context)?), context })
+impl hal::Adapter for Adapter {
+    fn caps(&self) -> &Caps {
+        &self.caps
     }
 
-    pub fn create_queue(&self, profiling: bool) -> Result<Owned> {
-        let flags = if profiling { QUEUE_PROFILING_ENABLE } else { 0 };
-        // SAFETY: the device is the context's.
-        unsafe {
-            let raw = create!(clCreateCommandQueue(self.raw.handle, self.adapter.device, flags))?;
-            Ok(Owned::new(raw, calls().clReleaseCommandQueue))
+    fn open(&self) -> hal::Result<Arc<dyn hal::Device>> {
+        if self.quirks.shuts_down_under_calls {
+            crate::hal::shutdown::count_visits();
         }
+        Ok(Arc::new(starting_driver(|| Device::open(self.clone()))?))
+    }
+
+    fn build_options(&self, math: MathConfig, warps: Option<u32>) -> String {
+        let mut options = hal::standard_options(math);
+        if let Some(warps) = warps.filter(|_| self.quirks.counts_registers) {
+            options += &format!(" -cl-nv-maxrregcount={}", self.register_limit(warps));
+        }
+        options
+    }
+
+    fn memory_facts(&self) -> Option<&dyn hal::MemoryFacts> {
+        Some(self)
+    }
+}
+
+struct Device {
+    context: Arc<Context>,
+    memory: Arc<Memory>,
+    recent_kernels: Arc<RecentKernels>,
+}
+
+impl Device {
+    fn open(adapter: Adapter) -> Result<Self> {
+        let context = Context::open(adapter)?;
+        Ok(Self {
+            memory: Arc::new(Memory::new(&context)?),
+            context,
+            recent_kernels: Arc::default(),
+        })
     }
 }
 
@@ -51,24 +65,19 @@ impl hal::Device for Device {
         let adapter = &self.context.adapter;
         match self.memory.allocate(&self.context, kind, bytes) {
             // These drivers stop at half of their memory or less.
-            Err(_) if adapter.fills_any_address() && bytes > adapter.max_allocation_bytes => {
+            Err(_) if adapter.quirks.fills_any_address && bytes > adapter.max_allocation_bytes => {
                 Ok(Box::new(Mapping::new(bytes as usize)?))
             }
             allocated => allocated,
         }
     }
 
-    fn create_queue(&self, _priority: i32) -> Result<Box<dyn hal::Queue>> {
-        // Event times need a profiling queue, but on NVIDIA, where it slows every launch.
-        let profiling = !self.context.adapter.is_nvidia();
+    fn create_queue(&self, _priority: i32, is_profiled: bool) -> Result<Box<dyn hal::Queue>> {
+        let profiling = is_profiled || !self.context.adapter.quirks.times_by_kernel;
         Ok(Box::new(Queue::new(self.context.clone(), self.memory.clone(), profiling)?))
     }
 
-    fn create_profiled_queue(&self, _priority: i32) -> Result<Box<dyn hal::ProfiledQueue>> {
-        Ok(Box::new(Queue::new(self.context.clone(), self.memory.clone(), true)?))
-    }
-
     fn build(&self, build: Build<'_>) -> Result<Box<dyn hal::Kernel>> {
-        Ok(Box::new(Program::build_kernel(&self.context, build)?))
+        Ok(Box::new(Kernel::build(&self.context, &self.recent_kernels, build)?))
     }
 }

@@ -16,7 +16,7 @@ unsafe extern "C" {
 /// Runs code that may start a driver.
 pub fn starting_driver<T>(start: impl FnOnce() -> T) -> T {
     static ONE_AT_A_TIME: parking_lot::Mutex<()> = parking_lot::Mutex::new(());
-    let _turn = ONE_AT_A_TIME.lock();
+    let _only_start = ONE_AT_A_TIME.lock();
     let handlers: Vec<_> = (1..32).map(|signal| (signal, handler(signal))).collect();
     let stack_bytes = swap_default_stack(DRIVER_STACK_BYTES);
     let started = keeping_driver_list(start);

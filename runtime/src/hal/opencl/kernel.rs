@@ -1,37 +1,18 @@
-//! Programs and their kernels.
+//! A built kernel, and its limits.
 
 use super::adapter::MemoryModel;
-use super::calls::{Handle, Owned, call, calls, create};
-use super::device::Context;
-use super::resident::{Image, Slot};
-use crate::hal::{self, Address, Argument, Build, Error, KernelLimits, Result, Source};
-use opencl3::kernel::{
-    CL_KERNEL_EXEC_INFO_SVM_PTRS, CL_KERNEL_LOCAL_MEM_SIZE, CL_KERNEL_WORK_GROUP_SIZE,
-};
-use opencl3::program::{CL_PROGRAM_BINARIES, CL_PROGRAM_BINARY_SIZES, CL_PROGRAM_BUILD_LOG};
+use super::context::Context;
+use super::program::{Entry, Program, split_binary};
+use super::resident::{Image, RecentKernels, Slot};
+use crate::hal::{self, Build, KernelLimits, Result, Source};
+use opencl3::kernel::{CL_KERNEL_LOCAL_MEM_SIZE, CL_KERNEL_WORK_GROUP_SIZE};
 use parking_lot::{MappedMutexGuard, Mutex, MutexGuard};
-use spirv_passes::{Code, Driver, ENTRY_POINT};
-use std::ffi::CString;
+use spirv_passes::{Code, ENTRY_POINT};
 use std::hash::{BuildHasher, RandomState};
-use std::ptr::{null, null_mut};
 use std::sync::{Arc, Once};
 
 /// Lets a kernel reach host, device and shared USM that no argument names.
 const INDIRECT_ACCESS: [u32; 3] = [0x4200, 0x4201, 0x4202];
-
-pub struct Program {
-    raw: Owned,
-    log: String,
-}
-
-/// A driver's kernel, and the arguments that it holds.
-pub struct Entry {
-    raw: Owned,
-    /// Empty where nothing is set. A local argument has its size here, marked by `true`.
-    arguments: Vec<(bool, Vec<u8>)>,
-    /// Which list of SVM blocks the kernel was last given.
-    pub blocks_version: u64,
-}
 
 pub struct Kernel {
     entry: Arc<Slot>,
@@ -48,13 +29,8 @@ enum Origin {
     Image {
         image: Image,
         first_launch: Once,
+        recent: Arc<RecentKernels>,
     },
-}
-
-/// NVIDIA's binary is PTX, and its build log is empty when its own cache hits, so the register
-/// count that the first build reported is stored in front.
-fn split_binary(stored: &[u8]) -> (u32, &[u8]) {
-    stored.split_first_chunk().map_or((0, stored), |(head, rest)| (u32::from_le_bytes(*head), rest))
 }
 
 fn registers_in(log: &str) -> Option<u32> {
@@ -62,63 +38,21 @@ fn registers_in(log: &str) -> Option<u32> {
     counts.filter_map(|rest| rest.split_once(" registers")?.0.parse().ok()).max()
 }
 
-impl Program {
-    pub fn build(context: &Context, source: Source<'_>, options: &str) -> Result<Self> {
-        let (raw, device) = (context.raw.handle, context.adapter.device);
-        let options = CString::new(options).map_err(|error| Error::Build(error.to_string()))?;
-        // SAFETY: each pointer comes with its length, and the device is the context's.
-        unsafe {
-            let program = match source {
-                Source::Code(Code::Spirv(words)) => {
-                    create!(clCreateProgramWithIL(raw, words.as_ptr(), words.len() * 4))
-                }
-                Source::Code(Code::OpenClC(text)) => {
-                    create!(clCreateProgramWithSource(raw, 1, &text.as_ptr(), &text.len()))
-                }
-                Source::Binary(stored) => {
-                    let binary = split_binary(stored).1;
-                    let (size, bytes) = (binary.len(), binary.as_ptr());
-                    create!(clCreateProgramWithBinary(raw, 1, &device, &size, &bytes, null_mut()))
-                }
-            }?;
-            let raw = Owned::new(program, calls().clReleaseProgram);
-            let built = call!(clBuildProgram(program, 1, &device, options.as_ptr(), 0, 0));
-            let mut size = 0;
-            let query = CL_PROGRAM_BUILD_LOG;
-            call!(clGetProgramBuildInfo(program, device, query, 0, null_mut(), &mut size))?;
-            let mut log = vec![0; size.max(1)];
-            let text = log.as_mut_ptr();
-            call!(clGetProgramBuildInfo(program, device, query, log.len(), text, null_mut()))?;
-            let log = String::from_utf8_lossy(&log).trim_end_matches(['\0', '\n']).to_owned();
-            built.map_err(|error| Error::Build(format!("{error}\n{log}")))?;
-            Ok(Self { raw, log })
-        }
-    }
+/// One more kernel with a name of its own makes the driver's cache miss, and so write a log.
+fn count_registers_afresh(context: &Context, text: &str, options: &str) -> Option<u32> {
+    let unique = RandomState::new().hash_one(text);
+    let code = Code::OpenClC(format!("{text}\nkernel void unique{unique}(void) {{}}\n"));
+    registers_in(&Program::build(context, Source::Code(&code), options).ok()?.log)
+}
 
-    pub fn entry(&self, name: &str) -> Result<Entry> {
-        let name = CString::new(name).expect("our kernel names hold no NUL");
-        // SAFETY: the program is built, and the name ends with NUL.
-        let raw = unsafe {
-            let kernel = create!(clCreateKernel(self.raw.handle, name.as_ptr()))?;
-            Owned::new(kernel, calls().clReleaseKernel)
-        };
-        Ok(Entry { raw, arguments: Vec::new(), blocks_version: 0 })
-    }
-
-    /// One more kernel with a name of its own makes the driver's cache miss, and so write a log.
-    fn count_registers_afresh(context: &Context, text: &str, options: &str) -> Option<u32> {
-        let unique = RandomState::new().hash_one(text);
-        let code = Code::OpenClC(format!("{text}\nkernel void unique{unique}(void) {{}}\n"));
-        registers_in(&Self::build(context, Source::Code(&code), options).ok()?.log)
-    }
-
-    pub fn build_kernel(context: &Context, build: Build<'_>) -> Result<Kernel> {
+impl Kernel {
+    pub fn build(context: &Context, recent: &Arc<RecentKernels>, build: Build<'_>) -> Result<Self> {
         let adapter = &context.adapter;
         let mut options = build.options.to_owned();
-        if adapter.is_nvidia() {
+        if adapter.quirks.counts_registers {
             options += " -cl-nv-verbose";
         }
-        let program = Self::build(context, build.source, &options)?;
+        let program = Program::build(context, build.source, &options)?;
         let mut entry = program.entry(ENTRY_POINT)?;
         if adapter.memory_model == MemoryModel::Usm && !adapter.caps.pageable_access {
             INDIRECT_ACCESS.into_iter().try_for_each(|flag| entry.set_info(flag, &[1u32]))?;
@@ -128,11 +62,11 @@ impl Program {
             registers: 0,
             local_bytes: entry.query(adapter.device, CL_KERNEL_LOCAL_MEM_SIZE)?,
         };
-        if adapter.is_nvidia() {
+        if adapter.quirks.counts_registers {
             let stored = match build.source {
                 Source::Binary(stored) => Some(split_binary(stored).0),
                 Source::Code(Code::OpenClC(text)) if registers_in(&program.log).is_none() => {
-                    Self::count_registers_afresh(context, text, &options)
+                    count_registers_afresh(context, text, &options)
                 }
                 Source::Code(_) => None,
             };
@@ -144,7 +78,7 @@ impl Program {
             limits.max_threads = (warps * 32).min(adapter.caps.max_group_threads);
         }
         let binary = match build.source {
-            _ if !adapter.is_intel_cpu() => None,
+            _ if !adapter.quirks.has_large_kernels => None,
             Source::Binary(stored) => Some(stored.to_vec()),
             Source::Code(_) => program.binary(limits.registers),
         };
@@ -153,39 +87,20 @@ impl Program {
                 if let Source::Code(_) = build.source {
                     entry = image.load(context)?;
                 }
-                Origin::Image { image, first_launch: Once::new() }
+                Origin::Image { image, first_launch: Once::new(), recent: recent.clone() }
             }
-            // PoCL compiles the kernel once more to give a binary, and has a cache of its own.
-            None => Origin::Program {
-                program,
-                has_useful_binary: !matches!(adapter.caps.target.driver, Driver::Pocl { .. }),
-            },
+            None => {
+                Origin::Program { program, has_useful_binary: adapter.quirks.has_useful_binaries }
+            }
         };
-        Ok(Kernel { entry: Arc::new(Mutex::new(Some(entry))), origin, limits })
+        Ok(Self { entry: Arc::new(Mutex::new(Some(entry))), origin, limits })
     }
 
-    fn binary(&self, registers: u32) -> Option<Vec<u8>> {
-        let (program, mut stored) = (self.raw.handle, registers.to_le_bytes().to_vec());
-        let (start, mut size) = (stored.len(), 0usize);
-        // SAFETY: the program has one device, so each query writes one size or one binary.
-        unsafe {
-            let sizes = (&raw mut size).cast();
-            call!(clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, 8, sizes, null_mut())).ok()?;
-            stored.resize(start + size, 0);
-            let mut binary = stored[start..].as_mut_ptr();
-            let binaries = (&raw mut binary).cast();
-            call!(clGetProgramInfo(program, CL_PROGRAM_BINARIES, 8, binaries, null_mut())).ok()?;
-        }
-        (size > 0).then_some(stored)
-    }
-}
-
-impl Kernel {
     /// The driver's kernel, for one launch.
     #[inline]
     pub fn lock_entry(&self, context: &Context) -> Result<MappedMutexGuard<'_, Entry>> {
-        if let Origin::Image { first_launch, .. } = &self.origin {
-            first_launch.call_once(|| context.recent_kernels.add(&self.entry));
+        if let Origin::Image { first_launch, recent, .. } = &self.origin {
+            first_launch.call_once(|| recent.add(&self.entry));
         }
         let mut slot = self.entry.lock();
         if let (None, Origin::Image { image, .. }) = (&*slot, &self.origin) {
@@ -208,85 +123,6 @@ impl hal::Kernel for Kernel {
                 has_useful_binary.then(|| program.binary(self.limits.registers))?
             }
             Origin::Image { image, .. } => Some(image.binary.clone()),
-        }
-    }
-}
-
-impl Entry {
-    fn query(&self, device: Handle, query: u32) -> Result<u32> {
-        let (kernel, mut value) = (self.raw.handle, 0);
-        // SAFETY: the callers' queries give 8 bytes.
-        unsafe {
-            call!(clGetKernelWorkGroupInfo(kernel, device, query, 8, &mut value, null_mut()))
-        }?;
-        Ok(value as u32)
-    }
-
-    fn set_info<T>(&self, name: u32, values: &[T]) -> Result<()> {
-        let (size, values) = (size_of_val(values), values.as_ptr().cast());
-        // SAFETY: the pointer comes with its length.
-        unsafe { call!(clSetKernelExecInfo(self.raw.handle, name, size, values)) }
-    }
-
-    pub fn set_svm_blocks(&self, blocks: &[Address]) -> Result<()> {
-        self.set_info(CL_KERNEL_EXEC_INFO_SVM_PTRS, blocks)
-    }
-
-    /// Makes the next launch set every argument, as a handle's value may be reused.
-    pub fn forget_arguments(&mut self) {
-        self.arguments.clear();
-    }
-
-    /// Sets the arguments that changed, and enqueues the kernel.
-    ///
-    /// # Safety
-    /// As [`hal::Queue::launch`]. `event` is null or receives the launch's event.
-    #[inline]
-    pub unsafe fn launch(
-        &mut self,
-        queue: Handle,
-        arguments: &[Argument<'_>],
-        [groups, group_size]: [[usize; 3]; 2],
-        after: Option<&Handle>,
-        event: *mut Handle,
-    ) -> Result<()> {
-        let kernel = self.raw.handle;
-        if self.arguments.len() != arguments.len() {
-            self.arguments.resize_with(arguments.len(), Default::default);
-        }
-        for ((argument, held), index) in arguments.iter().zip(&mut self.arguments).zip(0..) {
-            let local_size;
-            let (is_local, bytes, size, value) = match *argument {
-                Argument::Bytes(bytes) => (false, bytes, bytes.len(), bytes.as_ptr()),
-                Argument::Local(size) => {
-                    local_size = size.to_le_bytes();
-                    (true, &local_size[..], size as usize, null())
-                }
-            };
-            if held.0 != is_local || held.1 != bytes {
-                held.1.clear();
-                // SAFETY: the pointer comes with its length, or is null for local memory.
-                unsafe { call!(clSetKernelArg(kernel, index, size, value)) }?;
-                held.0 = is_local;
-                held.1.extend_from_slice(bytes);
-            }
-        }
-        let items: [usize; 3] = std::array::from_fn(|axis| groups[axis] * group_size[axis]);
-        let (items, sizes) = (items.as_ptr(), group_size.as_ptr());
-        let (count, list) = after.map_or((0, null()), |it| (1, it));
-        // SAFETY: both arrays have three sizes, and the caller vouches for the rest.
-        unsafe {
-            call!(clEnqueueNDRangeKernel(
-                queue,
-                kernel,
-                3,
-                null(),
-                items,
-                sizes,
-                count,
-                list,
-                event
-            ))
         }
     }
 }

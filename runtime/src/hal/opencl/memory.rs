@@ -4,8 +4,8 @@ use super::adapter::MemoryModel;
 use super::buffers::Buffers;
 use super::calls::{Handle, UsmCalls, calls, create, enqueue};
 use super::clock::Slots;
-use super::device::Context;
-use super::kernel::Entry;
+use super::context::Context;
+use super::program::Entry;
 use crate::hal::shutdown::visit;
 use crate::hal::{Address, Block, Error, Extent, MemoryKind, Pattern, Pitched, Result};
 use opencl3::memory::{CL_MEM_READ_WRITE, CL_MEM_SVM_FINE_GRAIN_BUFFER};
@@ -103,7 +103,7 @@ impl Memory {
     }
 
     /// # Safety
-    /// As [`crate::hal::Queue::copy_rows`].
+    /// As [`crate::hal::Queue::copy`].
     pub unsafe fn copy(
         &self,
         queue: Handle,
@@ -131,7 +131,7 @@ impl Memory {
     }
 
     /// # Safety
-    /// As [`crate::hal::Queue::fill_rows`].
+    /// As [`crate::hal::Queue::fill`].
     pub unsafe fn fill(
         &self,
         queue: Handle,

@@ -4,17 +4,20 @@ mod adapter;
 mod buffers;
 mod calls;
 mod clock;
-mod deputy;
+mod context;
 mod device;
 mod event;
+mod fence;
 mod host_process;
 mod kernel;
 mod memory;
-mod profile;
+mod program;
 mod queue;
 mod resident;
 #[cfg(test)]
 mod tests;
 mod utilities;
+mod waiter;
 
-pub use adapter::{common_target, discover};
+pub use adapter::common_target;
+pub use device::discover;

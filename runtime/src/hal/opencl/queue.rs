@@ -3,47 +3,31 @@
 //! A barrier or a marker costs a driver about as much as a launch. So a launch carries the wait
 //! before it, and gives the event for the fence behind it where one is expected.
 
-use super::calls::{Handle, Owned, call};
+use super::calls::{Handle, call};
 use super::clock::Stamp;
-use super::deputy::Errand;
-use super::device::Context;
-use super::event::{Event, Fence, Gate, lost};
+use super::context::Context;
+use super::event::{Event, RawQueue};
+use super::fence::{Fence, Gate};
 use super::kernel::Kernel;
 use super::memory::Memory;
-use crate::hal::{self, Address, Argument, Extent, NativeHandles, Pattern, Pitched, Result};
+use super::waiter::WaitRequest;
+use crate::hal::{self, Argument, Extent, NativeHandles, Pattern, Pitched, Result};
 use spirv_passes::Dispatch;
 use std::any::Any;
-use std::ptr::{null, null_mut};
+use std::ptr::null_mut;
 use std::sync::Arc;
 
 pub struct Queue {
-    raw: Arc<Raw>,
+    raw: Arc<RawQueue>,
     /// A wait that the driver has not been told of.
     deferred: Option<Arc<Event>>,
     last: Last,
-    rhythm: Rhythm,
+    forecast: FenceForecast,
     is_exposed: bool,
     /// The last event that the queue was made to wait for, until it is seen complete.
     awaited: Option<Arc<Event>>,
     memory: Arc<Memory>,
     context: Arc<Context>,
-}
-
-pub struct Raw(Owned);
-
-impl Raw {
-    pub fn marker(&self) -> Result<Arc<Event>> {
-        let queue = self.0.handle;
-        // SAFETY: the call writes the marker's event.
-        unsafe { Event::of(|event| call!(clEnqueueMarkerWithWaitList(queue, 0, null(), event))) }
-    }
-}
-
-impl hal::Drain for Raw {
-    fn wait(&self) -> Result<()> {
-        // SAFETY: the queue is live.
-        unsafe { call!(clFinish(self.0.handle)) }.map_err(lost)
-    }
 }
 
 /// What the queue was last asked for.
@@ -54,12 +38,12 @@ enum Last {
 
 /// Expects as many launches before the next fence as came before the last one.
 #[derive(Default)]
-struct Rhythm {
+struct FenceForecast {
     launches: u64,
     period: u64,
 }
 
-impl Rhythm {
+impl FenceForecast {
     /// Says whether a fence is expected behind this launch.
     fn note_launch(&mut self) -> bool {
         self.launches += 1;
@@ -76,12 +60,12 @@ impl Rhythm {
 
 impl Queue {
     pub fn new(context: Arc<Context>, memory: Arc<Memory>, profiling: bool) -> Result<Self> {
-        let raw = Arc::new(Raw(context.create_queue(profiling)?));
+        let raw = Arc::new(RawQueue(context.create_queue(profiling)?));
         Ok(Self {
             raw,
             deferred: None,
             last: Last::Other,
-            rhythm: Rhythm::default(),
+            forecast: FenceForecast::default(),
             is_exposed: false,
             awaited: None,
             memory,
@@ -89,15 +73,13 @@ impl Queue {
         })
     }
 
-    pub fn flush(&self) -> Result<()> {
+    fn flush(&self) -> Result<()> {
         // SAFETY: the queue is live.
         unsafe { call!(clFlush(self.raw.0.handle)) }
     }
 
-    /// NVIDIA starts a launch with no flush, which would add a quarter to its cost. That was
-    /// measured only on queues that nothing holds.
     fn start_launch(&mut self) -> Result<()> {
-        if self.context.adapter.is_nvidia() {
+        if self.context.adapter.quirks.starts_unflushed {
             let Some(awaited) = &self.awaited else { return Ok(()) };
             if awaited.is_complete()? {
                 self.awaited = None;
@@ -109,7 +91,7 @@ impl Queue {
     /// # Safety
     /// As [`hal::Queue::launch`]. `event` is null or receives the launch's event.
     #[inline]
-    pub unsafe fn launch_kernel(
+    unsafe fn launch_kernel(
         &mut self,
         kernel: &dyn hal::Kernel,
         arguments: &[Argument<'_>],
@@ -158,7 +140,7 @@ impl Queue {
         Ok(self.raw.0.handle)
     }
 
-    pub fn marker(&mut self) -> Result<Arc<Event>> {
+    fn marker(&mut self) -> Result<Arc<Event>> {
         self.settled()?;
         self.raw.marker()
     }
@@ -167,7 +149,7 @@ impl Queue {
     fn stamp(&mut self) -> Result<Option<Stamp>> {
         let queue = self.settled()?;
         match &*self.memory {
-            Memory::Buffers(buffers, slots) if self.context.adapter.is_nvidia() => {
+            Memory::Buffers(buffers, slots) if self.context.adapter.quirks.times_by_kernel => {
                 Stamp::enqueue(slots, buffers, queue).map(Some)
             }
             _ => Ok(None),
@@ -193,9 +175,9 @@ impl hal::Queue for Queue {
         arguments: &[Argument<'_>],
         dispatch: &Dispatch,
     ) -> Result<()> {
-        // On NVIDIA a launch's event costs more than a marker.
-        let wants_event =
-            self.rhythm.note_launch() && !self.is_exposed && !self.context.adapter.is_nvidia();
+        let wants_event = self.forecast.note_launch()
+            && !self.is_exposed
+            && !self.context.adapter.quirks.prefers_markers;
         let mut event = Handle::NULL;
         let out = if wants_event { &raw mut event } else { null_mut() };
         // SAFETY: the caller's contract.
@@ -207,26 +189,14 @@ impl hal::Queue for Queue {
         Ok(())
     }
 
-    unsafe fn copy(&mut self, to: Address, from: Address, bytes: u64) -> Result<()> {
-        let extent = Extent::linear(bytes);
-        // SAFETY: the caller's contract.
-        unsafe { self.copy_rows(Pitched::dense(to, extent), Pitched::dense(from, extent), extent) }
-    }
-
-    unsafe fn fill(&mut self, to: Address, pattern: Pattern, bytes: u64) -> Result<()> {
-        let extent = Extent::linear(bytes);
-        // SAFETY: the caller's contract.
-        unsafe { self.fill_rows(Pitched::dense(to, extent), pattern, extent) }
-    }
-
-    unsafe fn copy_rows(&mut self, to: Pitched, from: Pitched, extent: Extent) -> Result<()> {
+    unsafe fn copy(&mut self, to: Pitched, from: Pitched, extent: Extent) -> Result<()> {
         let queue = self.settled()?;
         // SAFETY: the caller's contract.
         unsafe { self.memory.copy(queue, to, from, extent) }?;
         self.flush()
     }
 
-    unsafe fn fill_rows(&mut self, to: Pitched, pattern: Pattern, extent: Extent) -> Result<()> {
+    unsafe fn fill(&mut self, to: Pitched, pattern: Pattern, extent: Extent) -> Result<()> {
         let queue = self.settled()?;
         // SAFETY: the caller's contract.
         unsafe { self.memory.fill(queue, to, pattern, extent) }?;
@@ -235,7 +205,7 @@ impl hal::Queue for Queue {
 
     fn signal(&mut self, timed: bool) -> Result<Arc<dyn hal::Fence>> {
         // A launch may have ended long before the time that is asked for.
-        self.rhythm.note_fence(!timed && matches!(self.last, Last::Launch(_)));
+        self.forecast.note_fence(!timed && matches!(self.last, Last::Launch(_)));
         let last = std::mem::replace(&mut self.last, Last::Other);
         let stamp = if timed { self.stamp()? } else { None };
         let (event, is_launch) = match (&stamp, last) {
@@ -247,9 +217,9 @@ impl hal::Queue for Queue {
         if !is_launch {
             self.flush()?;
         }
-        let errand = || Errand::new(is_launch.then(|| Arc::downgrade(&self.raw)));
-        let for_deputy = self.context.adapter.is_intel_cpu().then(errand);
-        Ok(Arc::new(Fence { event, stamp, for_deputy }))
+        let request = || WaitRequest::new(is_launch.then(|| Arc::downgrade(&self.raw)));
+        let for_waiter = self.context.adapter.quirks.runs_kernels_in_waits.then(request);
+        Ok(Arc::new(Fence { event, stamp, for_waiter }))
     }
 
     fn wait(&mut self, fence: &Arc<dyn hal::Fence>) -> Result<()> {
@@ -257,16 +227,25 @@ impl hal::Queue for Queue {
         if self.is_exposed { self.wait_now(&fence.event) } else { self.wait_later(&fence.event) }
     }
 
+    fn drain(&self) -> Option<Arc<dyn hal::Drain>> {
+        (self.context.adapter.quirks.has_plain_finish && self.deferred.is_none())
+            .then(|| self.raw.clone() as _)
+    }
+
+    fn native(&mut self) -> Option<&mut dyn hal::NativeQueue> {
+        Some(self)
+    }
+
+    fn profiler(&mut self) -> Option<&mut dyn hal::Profiler> {
+        Some(self)
+    }
+}
+
+impl hal::NativeQueue for Queue {
     fn hold(&mut self) -> Result<Box<dyn hal::Gate>> {
         let gate = Gate::new(&self.context)?;
         self.wait_now(&gate.event)?;
         Ok(Box::new(gate))
-    }
-
-    /// PoCL's `clFinish` also waits for what other threads add. Intel's runs kernels on the
-    /// caller's stack, other queues' too.
-    fn drain(&self) -> Option<Arc<dyn hal::Drain>> {
-        (self.context.adapter.is_nvidia() && self.deferred.is_none()).then(|| self.raw.clone() as _)
     }
 
     fn expose(&mut self) -> Result<()> {
@@ -274,12 +253,32 @@ impl hal::Queue for Queue {
         self.settled().map(drop)
     }
 
-    fn native_handles(&self) -> NativeHandles {
+    fn handles(&self) -> NativeHandles {
         NativeHandles {
             platform: self.context.adapter.platform.0,
             device: self.context.adapter.device.0,
             context: self.context.raw.handle.0,
             queue: self.raw.0.handle.0,
         }
+    }
+}
+
+impl hal::Profiler for Queue {
+    unsafe fn timed_launch(
+        &mut self,
+        kernel: &dyn hal::Kernel,
+        arguments: &[Argument<'_>],
+        dispatch: &Dispatch,
+    ) -> Result<Box<dyn hal::Timer>> {
+        // SAFETY: the caller's contract, and the launch writes its event.
+        let event =
+            unsafe { Event::of(|event| self.launch_kernel(kernel, arguments, dispatch, event)) }?;
+        Ok(Box::new(event))
+    }
+
+    fn timed_marker(&mut self) -> Result<Box<dyn hal::Timer>> {
+        let event = self.marker()?;
+        self.flush()?;
+        Ok(Box::new(event))
     }
 }

@@ -5,8 +5,8 @@
 //! launch. If it is launched after that, it is loaded again and stays, so a program that cycles
 //! through many kernels pays a few milliseconds for each only once.
 
-use super::device::Context;
-use super::kernel::{Entry, Program};
+use super::context::Context;
+use super::program::{Entry, Program};
 use crate::hal::{Result, Source};
 use parking_lot::Mutex;
 use spirv_passes::ENTRY_POINT;

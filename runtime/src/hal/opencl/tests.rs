@@ -14,12 +14,14 @@ fn buffers_copy_and_fill_boxes_as_the_host_does() {
     let blocks =
         [MemoryKind::Device, MemoryKind::Host].map(|it| device.allocate(it, BYTES).unwrap());
     let [memory, pinned] = blocks.each_ref().map(|block| block.address());
-    let mut queue = device.create_queue(0).unwrap();
+    let mut queue = device.create_queue(0, false).unwrap();
+    let all = Extent::linear(BYTES);
+    let whole = |address| Pitched::dense(address, all);
     let mut expected = vec![0; BYTES as usize];
     let mut random = fastrand::Rng::with_seed(1);
     // SAFETY: each box lies in one half of the block, and the host reads only after the wait.
     unsafe {
-        queue.fill(memory, Pattern::byte(0), BYTES).unwrap();
+        queue.fill(whole(memory), Pattern::byte(0), all).unwrap();
         for _ in 0..200 {
             let size = 1 << random.u64(0..4);
             let [width, height, depth] =
@@ -37,14 +39,14 @@ fn buffers_copy_and_fill_boxes_as_the_host_does() {
             });
             let row = |start: u64| (start - memory) as usize..(start - memory + width) as usize;
             let pattern = Pattern::new(random.u64(..), size as u32).unwrap();
-            queue.fill_rows(from, pattern, extent).unwrap();
-            queue.copy_rows(to, from, extent).unwrap();
+            queue.fill(from, pattern, extent).unwrap();
+            queue.copy(to, from, extent).unwrap();
             let filled = pattern.as_bytes().repeat((width / size) as usize);
             for start in from.rows(extent).chain(to.rows(extent)) {
                 expected[row(start)].copy_from_slice(&filled);
             }
         }
-        queue.copy(pinned, memory, BYTES).unwrap();
+        queue.copy(whole(pinned), whole(memory), all).unwrap();
         queue.signal(false).unwrap().wait().unwrap();
         assert!(std::slice::from_raw_parts(pinned as *const u8, BYTES as usize) == expected);
     }

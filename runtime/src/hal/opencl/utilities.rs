@@ -1,8 +1,8 @@
 //! Launches the kernels of `utilities.cl`.
 
 use super::calls::Handle;
-use super::device::Context;
-use super::kernel::{Entry, Program};
+use super::context::Context;
+use super::program::{Entry, Program};
 use crate::hal::{Address, Argument, Error, Extent, Pattern, Pitched, Result, Source};
 use parking_lot::Mutex;
 use spirv_passes::Code;
@@ -21,7 +21,7 @@ pub struct Utilities {
 impl Utilities {
     /// Called as the device opens, since a later build would wait for running kernels.
     pub fn build(context: &Context) -> Result<Self> {
-        let has_ptx = context.adapter.is_nvidia();
+        let has_ptx = context.adapter.quirks.times_by_kernel;
         let code = Code::OpenClC(include_str!("utilities.cl").into());
         let options = if has_ptx { "-cl-std=CL3.0 -DHAS_PTX" } else { "" };
         let program = Program::build(context, Source::Code(&code), options)?;
@@ -52,7 +52,7 @@ impl Utilities {
     }
 
     /// # Safety
-    /// As [`crate::hal::Queue::fill_rows`].
+    /// As [`crate::hal::Queue::fill`].
     pub unsafe fn fill(
         &self,
         queue: Handle,
@@ -79,7 +79,7 @@ impl Utilities {
     }
 
     /// # Safety
-    /// As [`crate::hal::Queue::copy_rows`].
+    /// As [`crate::hal::Queue::copy`].
     pub unsafe fn copy(
         &self,
         queue: Handle,

@@ -1,20 +1,18 @@
 //! A back end for tests. Nothing runs until the test says so, and then in any order that queues,
 //! fences and gates allow. Device memory is only addresses, and work is only logged.
 
+mod adapter;
+mod device;
 mod faults;
 mod queue;
 
 pub use faults::Call;
 
-use super::{
-    Address, Api, Block, Build, Caps, ComputeUnit, Error, Identity, KernelLimits, MemoryKind,
-    Result,
-};
+use super::{Address, Caps, Result};
 use parking_lot::{Condvar, Mutex, MutexGuard};
-use queue::{Flag, Operation, Queue};
-use spirv_passes::{Driver, Route, Target};
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::thread::ThreadId;
 use std::time::Duration;
@@ -62,55 +60,6 @@ struct Shared {
     changed: Condvar,
 }
 
-fn caps(memory_bytes: u64) -> Caps {
-    Caps {
-        identity: Identity {
-            api: Api::OpenCl,
-            platform: "simulator".into(),
-            nickname: None,
-            name: "simulated GPU".into(),
-            driver_version: "1".into(),
-            uuid: None,
-            pci: None,
-            is_gpu: true,
-        },
-        target: Target {
-            route: Route::OpenClC,
-            driver: Driver::Nvidia { compute_capability: 90 },
-            generic_pointers: true,
-            double: true,
-            float_atomics: false,
-            max_argument_bytes: 4096,
-            local_memory_bytes: 48 << 10,
-        },
-        routes: vec![Route::OpenClC],
-        compute_units: 4,
-        compute_unit: ComputeUnit {
-            threads: 2048,
-            groups: 32,
-            registers: 65536,
-            local_bytes: 100 << 10,
-            reserved_local_bytes: 1024,
-        },
-        max_group_threads: 1024,
-        max_group_size: [1024, 1024, 64],
-        max_group_private_bytes: u64::MAX,
-        clock_khz: 1,
-        memory_bytes,
-        cache_bytes: 0,
-        error_correction: false,
-        integrated: false,
-        pageable_access: false,
-        queue_priorities: false,
-        builds_wait_for_kernels: true,
-        launches_during_exit: true,
-        reads_arguments_faster: true,
-        withheld_local_bytes: 256,
-        gains_from_fusion: true,
-        clock_counts_cycles: true,
-    }
-}
-
 impl Simulator {
     pub fn new(seed: u64, memory_bytes: u64) -> Self {
         let state = State {
@@ -129,7 +78,7 @@ impl Simulator {
             random: fastrand::Rng::with_seed(seed),
         };
         Self(Arc::new(Shared {
-            caps: caps(memory_bytes),
+            caps: adapter::caps(memory_bytes),
             test_thread: std::thread::current().id(),
             state: Mutex::new(state),
             changed: Condvar::new(),
@@ -162,8 +111,7 @@ impl Simulator {
         );
     }
 
-    /// Runs one operation that is ready, and says whether there was one. A host function that it
-    /// releases has returned by the time this does, which keeps a seed's run the same.
+    /// Runs one operation that is ready, and says whether there was one.
     pub fn step(&self) -> bool {
         let mut state = self.0.state.lock();
         let is_ready =
@@ -179,8 +127,6 @@ impl Simulator {
             Some(Operation::Signal(flag)) => {
                 flag.store(true, Relaxed);
                 self.0.changed.notify_all();
-                let is_held = |state: &mut State| matches!(state.queues[queue].front(), Some(gate @ Operation::Hold(_)) if !gate.is_ready());
-                self.wait_while(&mut state, is_held);
             }
             _ => {}
         }
@@ -214,89 +160,24 @@ impl State {
     }
 }
 
-impl super::Adapter for Simulator {
-    fn caps(&self) -> &Caps {
-        &self.0.caps
-    }
-
-    fn build_options(&self, _: spirv_passes::MathConfig, _: Option<u32>) -> String {
-        String::new()
-    }
-
-    fn open(&self) -> Result<Arc<dyn super::Device>> {
-        self.check(Call::Open)?;
-        Ok(Arc::new(self.clone()))
-    }
-}
-
-struct DeviceBlock(Address, Simulator);
-
-struct HostBlock(Address, #[expect(dead_code, reason = "it owns the memory")] Vec<u8>);
-
 /// It wants 128 registers unless it is told to fit larger groups.
 struct Kernel(Option<u32>);
 
-impl super::Device for Simulator {
-    fn allocate(&self, kind: MemoryKind, bytes: u64) -> Result<Box<dyn Block>> {
-        self.check(Call::Allocate)?;
-        if kind != MemoryKind::Device {
-            let mut memory = vec![0; bytes as usize];
-            return Ok(Box::new(HostBlock(memory.as_mut_ptr() as Address, memory)));
+/// Set only under the simulator's lock.
+pub type Flag = Arc<AtomicBool>;
+
+pub enum Operation {
+    Work(Work),
+    Signal(Flag),
+    Wait(Flag),
+    Hold(Flag),
+}
+
+impl Operation {
+    pub fn is_ready(&self) -> bool {
+        match self {
+            Self::Wait(flag) | Self::Hold(flag) => flag.load(Relaxed),
+            Self::Work(_) | Self::Signal(_) => true,
         }
-        self.edit(|state| {
-            // As on PoCL, blocks are aligned to only 128.
-            let address = state.next_address + 128;
-            state.next_address += bytes.next_multiple_of(4096) + 4096;
-            state.blocks.insert(address, bytes);
-            Ok(Box::new(DeviceBlock(address, self.clone())) as _)
-        })
-    }
-
-    fn create_queue(&self, _priority: i32) -> Result<Box<dyn super::Queue>> {
-        self.check(Call::CreateQueue)?;
-        Ok(Box::new(Queue::new(self.clone())))
-    }
-
-    fn build(&self, build: Build<'_>) -> Result<Box<dyn super::Kernel>> {
-        assert_ne!(std::thread::current().id(), self.0.test_thread, "the host waited for a build");
-        let mut state = self.0.state.lock();
-        state.builds_in_driver += 1;
-        self.wait_while(&mut state, |state| state.holds_builds);
-        state.builds_in_driver -= 1;
-        state.builds += 1;
-        state.faults.check(Call::Build)?;
-        if state.fails_builds {
-            return Err(Error::Build("the simulated log".into()));
-        }
-        Ok(Box::new(Kernel(build.fit_threads)))
-    }
-}
-
-impl Block for DeviceBlock {
-    fn address(&self) -> Address {
-        self.0
-    }
-}
-
-impl Drop for DeviceBlock {
-    fn drop(&mut self) {
-        self.1.edit(|state| state.blocks.remove(&self.0));
-    }
-}
-
-impl Block for HostBlock {
-    fn address(&self) -> Address {
-        self.0
-    }
-}
-
-impl super::Kernel for Kernel {
-    fn limits(&self) -> KernelLimits {
-        let max_threads = self.0.unwrap_or(512);
-        KernelLimits { max_threads, registers: 65536 / max_threads, local_bytes: 0 }
-    }
-
-    fn binary(&self) -> Option<Vec<u8>> {
-        None
     }
 }

@@ -1,31 +1,11 @@
 //! The simulator's queues, fences and gates.
 
-use super::{Call, Kernel, Simulator, Work};
-use crate::hal::{self, Address, Argument, NativeHandles, Pattern, Result};
+use super::{Call, Flag, Kernel, Operation, Simulator, Work};
+use crate::hal::{self, Address, Argument, Extent, NativeHandles, Pattern, Pitched, Result};
 use spirv_passes::Dispatch;
 use std::any::Any;
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
-
-/// Set only under the simulator's lock.
-pub type Flag = Arc<AtomicBool>;
-
-pub enum Operation {
-    Work(Work),
-    Signal(Flag),
-    Wait(Flag),
-    Hold(Flag),
-}
-
-impl Operation {
-    pub fn is_ready(&self) -> bool {
-        match self {
-            Self::Wait(flag) | Self::Hold(flag) => flag.load(Relaxed),
-            Self::Work(_) | Self::Signal(_) => true,
-        }
-    }
-}
 
 pub struct Queue(usize, Simulator);
 
@@ -89,14 +69,14 @@ impl hal::Queue for Queue {
         self.work(u64::from_le_bytes(*first.first_chunk().unwrap()), 0, 0, kernel.0)
     }
 
-    unsafe fn copy(&mut self, to: Address, _from: Address, bytes: u64) -> Result<()> {
+    unsafe fn copy(&mut self, to: Pitched, _from: Pitched, extent: Extent) -> Result<()> {
         self.1.check(Call::Copy)?;
-        self.work(0, to, bytes, None)
+        self.work(0, to.address, to.span(extent), None)
     }
 
-    unsafe fn fill(&mut self, to: Address, pattern: Pattern, bytes: u64) -> Result<()> {
+    unsafe fn fill(&mut self, to: Pitched, pattern: Pattern, extent: Extent) -> Result<()> {
         self.1.check(Call::Fill)?;
-        self.work(pattern.repeated(), to, bytes, None)
+        self.work(pattern.repeated(), to.address, to.span(extent), None)
     }
 
     fn signal(&mut self, _timed: bool) -> Result<Arc<dyn hal::Fence>> {
@@ -111,12 +91,22 @@ impl hal::Queue for Queue {
         Ok(())
     }
 
+    fn native(&mut self) -> Option<&mut dyn hal::NativeQueue> {
+        Some(self)
+    }
+}
+
+impl hal::NativeQueue for Queue {
+    fn expose(&mut self) -> Result<()> {
+        Ok(())
+    }
+
     fn hold(&mut self) -> Result<Box<dyn hal::Gate>> {
         self.1.check(Call::Hold)?;
         Ok(Box::new(self.event(Operation::Hold)))
     }
 
-    fn native_handles(&self) -> NativeHandles {
+    fn handles(&self) -> NativeHandles {
         NativeHandles { platform: 0, device: 0, context: 0, queue: self.0 }
     }
 }
