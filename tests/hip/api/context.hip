@@ -123,6 +123,20 @@ TEST(driver_style_questions_agree_with_the_properties) {
   EXPECT(chosen[0] == 0 && chosen[1] == 0);
 }
 
+// The headers' macros hide these symbols, which programs from before ROCm 6 call.
+extern "C" hipError_t old_properties(hipDeviceProp_tR0000 *, int) asm("hipGetDeviceProperties");
+extern "C" hipError_t old_choice(int *, const hipDeviceProp_tR0000 *) asm("hipChooseDevice");
+
+TEST(the_names_with_no_suffix_take_the_old_properties) {
+  hipDeviceProp_t properties;
+  hipDeviceProp_tR0000 old;
+  int chosen = -1;
+  OK(hipGetDeviceProperties(&properties, 0));
+  OK(old_properties(&old, 0));
+  OK(old_choice(&chosen, &old));
+  EXPECT(old.totalGlobalMem == properties.totalGlobalMem && old.warpSize == 32 && chosen == 0);
+}
+
 TEST(entry_points_are_found_by_name) {
   void *address;
   hipDriverProcAddressQueryResult result;
