@@ -256,9 +256,7 @@ impl Crate {
 #[test]
 fn no_imports_form_a_circle_and_no_vendor_is_tested_for() {
     let mut faults = String::new();
-    let crates = CRATES.iter();
-    let crates = crates.filter(|it| **it != "spirv-passes"); // EXEMPT until it has this shape.
-    for name in crates {
+    for name in CRATES {
         let sources = Crate::read(name);
         for fault in sources.circles().into_iter().chain(sources.vendor_tests()) {
             faults += &format!("in {name}:\n{fault}\n");

@@ -5,7 +5,7 @@
 
 use crate::BlockShapes;
 use crate::check::Site;
-use crate::ir::Warp;
+use crate::ir::{Hidden, ShapeField, Warp};
 use serde::{Deserialize, Serialize};
 
 /// The name of the one kernel in lowered code.
@@ -22,47 +22,6 @@ pub enum Slot {
     SpilledBlock,
     /// A local-memory argument of [`Dispatch::local_bytes`].
     LocalMemory,
-}
-
-/// What the runtime adds to the host's arguments, 8 bytes each.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub enum Hidden {
-    /// The address of the module's variable block.
-    Variables,
-    /// The address of the device's message block, which the host can read and write while
-    /// kernels run. A trap stores its 32-bit fault code at offset 0.
-    Messages,
-    /// The address of the device's heap.
-    Heap,
-    /// The address of 64 zeroed bytes in a cooperative launch, else 0.
-    GridWorkspace,
-    /// The address of 64 bits of nanoseconds that the host keeps current while the kernel runs.
-    /// Asked for only on drivers that give kernels no clock. The clock rate is then 1 GHz.
-    HostClock,
-    /// The address of [`Dispatch::scratch_bytes`] of device memory, aligned to 256, that no
-    /// launch running at the same time uses. Its first 64 bytes must be zero; a launch that
-    /// finishes leaves them so.
-    Scratch,
-    /// The address of 32 bits that the host can read, or 0. Given one, a launch whose threads have
-    /// long been waiting may end early, so that the device can run what they wait for. It stores
-    /// there whether it did. The same launch with the same scratch memory then goes on from there.
-    Unfinished,
-    /// The address of the memory checker's [table](crate::check).
-    Ranges,
-    /// The address of this kernel's [reports](crate::check::Report), which the host can read and
-    /// write while it runs.
-    Reports,
-    /// A number that [`Interface::complete`] takes from the launch's shape.
-    Shape(ShapeField),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub enum ShapeField {
-    BlockSize(u8),
-    GridSize(u8),
-    DynamicSharedBytes,
-    /// How many blocks each worker can keep running together.
-    ResidentBlocks,
 }
 
 /// How HIP's threads map to the driver's work-items.

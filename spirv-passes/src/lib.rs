@@ -9,6 +9,7 @@ mod block_shapes;
 pub mod check;
 mod code_object;
 mod emit;
+mod error;
 pub mod fusion;
 mod interface;
 pub mod ir;
@@ -23,13 +24,15 @@ pub use block_shapes::BlockShapes;
 pub use code_object::{
     Access, CodeObject, FormatError, Kernel, Record, Relocation, Variable, VariableBlock,
 };
+pub use error::LowerError;
 pub use interface::{
-    ConstantRange, Dispatch, ENTRY_POINT, Geometry, Hidden, Interface, SERIAL_UNIT_BLOCKS,
-    SERIAL_UNIT_THREADS, Shape, ShapeField, SharedPadding, Slot, serial_blocks_per_unit,
+    ConstantRange, Dispatch, ENTRY_POINT, Geometry, Interface, SERIAL_UNIT_BLOCKS,
+    SERIAL_UNIT_THREADS, Shape, SharedPadding, Slot, serial_blocks_per_unit,
 };
+pub use ir::{Hidden, ShapeField};
 pub use math::{MathConfig, UnknownMathSetting};
-pub use pipeline::{Code, DEFAULT_STACK_BYTES, LowerError, Lowered, Observer, Request, lower};
-pub use target::{Driver, Route, Target};
+pub use pipeline::{Code, DEFAULT_STACK_BYTES, Lowered, Observer, Request, lower};
+pub use target::{Barriers, Driver, Features, Route, Target, Warps, Workarounds};
 
 /// Changes whenever lowering does, so that a cache entry from another build is a miss.
 pub const LOWERING_VERSION: &str = env!("LOWERING_VERSION");

@@ -81,12 +81,11 @@ fn check(job: &Job, version: &str) -> Result<Verdict> {
     }
     let target = Target {
         route: Route::Spirv,
-        driver: Driver::IntelGpu,
-        generic_pointers: true,
         double: family.double,
         float_atomics: family.double,
         max_argument_bytes: 2048,
         local_memory_bytes: family.local_memory_bytes,
+        ..Driver::IntelGpu.profile()
     };
     let request = Request {
         object,

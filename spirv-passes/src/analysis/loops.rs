@@ -1,7 +1,7 @@
 //! Loops as nested strongly connected components, which also covers those with several entries.
 
-use super::flow::Graph;
 use crate::ir::BlockId;
+use crate::ir::flow::Graph;
 use petgraph::graphmap::DiGraphMap;
 use std::ops::Range;
 

@@ -2,7 +2,6 @@
 
 pub(crate) mod accesses;
 pub(crate) mod calls;
-pub(crate) mod flow;
 pub(crate) mod lanes;
 pub(crate) mod liveness;
 pub(crate) mod loops;

@@ -3,11 +3,11 @@
 //! Lock step would hold such a lane back, and the warp would never get on. A *release* is a store
 //! to what a waiting loop polls. The loop's *zone* is the code between the loop and its releases.
 
-use super::flow::Graph;
 use super::loops::{Loop, Loops};
 use super::roots::Roots;
 use super::spaces::Spaces;
 use super::waits::Waits;
+use crate::ir::flow::Graph;
 use crate::ir::{AtomicOp, BlockId, FunctionId, Instruction, Module, Op, Patience, Value, ValueId};
 use std::collections::{BTreeSet, HashMap, HashSet};
 
@@ -15,7 +15,7 @@ pub(crate) struct Zone {
     pub header: BlockId,
     /// Of a lane in the zone that has been through the loop.
     pub patience: Patience,
-    /// What follows the loop within one round of the loops around it.
+    /// What follows the loop within one round of the loops around it, and what follows those.
     pub downstream: BTreeSet<BlockId>,
     pub blocks: BTreeSet<BlockId>,
     /// The blocks that end with a release that is certain, since it has a poll's very address.
@@ -32,6 +32,7 @@ pub(crate) fn zones(module: &Module) -> Vec<Zone> {
         waits.iter().flat_map(|it| &it.polls).filter_map(|it| it.result).collect();
     // No lane gets past a barrier while another of its warp waits before it.
     let is_open = |block: BlockId| !kernel[block].instructions.iter().any(Instruction::is_barrier);
+    let is_forward = |from, to| is_open(from) && loops.position(from) < loops.position(to);
     let zone = |wait: &super::waits::Wait| {
         let this = loops.headed_by(wait.header);
         let polled: Vec<_> =
@@ -70,9 +71,10 @@ pub(crate) fn zones(module: &Module) -> Vec<Zone> {
                 true => Patience::None,
                 false => Patience::Short,
             },
-            downstream: after(&graph, &loops, this, |from, to| {
-                is_open(from) && loops.position(from) < loops.position(to)
-            }),
+            downstream: (loops.loops.iter().filter(|it| loops.contains(it, wait.header)))
+                .flat_map(|it| after(&graph, &loops, it, is_forward))
+                .filter(|it| following.contains(it))
+                .collect(),
             blocks: &leading & &following,
         }
     };

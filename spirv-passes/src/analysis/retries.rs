@@ -1,8 +1,8 @@
 //! Compare-exchange loops that are one atomic update: each round expects what it last saw there, and
 //! success ends the loop. A round then fails only because another thread got on, so none waits.
 
-use super::flow::Dominators;
 use super::loops::{Loop, Loops};
+use crate::ir::flow::Dominators;
 use crate::ir::{
     AtomicOp, BlockId, Conversion, FloatTest, Function, Instruction, IntOp, IntTest, Op,
     Terminator, Value, ValueId,

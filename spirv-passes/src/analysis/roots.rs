@@ -1,8 +1,9 @@
 //! The variable or argument that each pointer of the kernel leads back to.
 
 use super::spaces::{Memories, Spaces};
-use crate::ir::{FunctionId, Global, GlobalId, Instruction, Intrinsic, Module, Op, Type};
-use crate::ir::{Value, ValueId};
+use crate::ir::{
+    FunctionId, Global, GlobalId, Instruction, Intrinsic, Module, Op, Type, Value, ValueId,
+};
 use std::collections::HashMap;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -1,18 +1,18 @@
 //! Picks the fastest sound way to give a kernel CUDA's warps and barriers on a driver.
 
-use super::flow::{Dominators, Graph};
 use super::liveness::live_into;
 use super::loops::Loops;
 use super::spaces::{Memories, Spaces};
 use super::uniformity::Divergence;
+use crate::ir::flow::{Dominators, Graph};
 use crate::ir::{BlockId, Function, FunctionId, Instruction, Intrinsic, Module, Op, ValueId, Warp};
-use crate::{Driver, Target};
+use crate::{Barriers, Target, Warps};
 use std::collections::BTreeSet;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Tier {
-    /// NVIDIA's own instructions.
-    Ptx,
+    /// The device's own warps and barriers.
+    Native,
     /// Subgroups of 32, in a flattened group.
     Subgroups,
     /// The driver's barriers, with any warp operations exchanged through local memory.
@@ -23,7 +23,6 @@ pub(crate) enum Tier {
     Serial,
 }
 
-/// A CPU driver's time to build a kernel grows with the square of its barriers.
 const MAX_DRIVER_BARRIERS: usize = 64;
 const MAX_LOOP_COLLECTIVES: usize = 64;
 /// In instructions.
@@ -32,8 +31,8 @@ const MAX_LOOP_THREAD_BYTES: u64 = 32 << 10;
 
 /// Everything collective must have been inlined into the kernel, and its waiting loops marked.
 pub(crate) fn choose(module: &Module, target: &Target) -> Tier {
-    if target.is_nvidia() {
-        return Tier::Ptx;
+    if target.features.warps == Warps::Native {
+        return Tier::Native;
     }
     let (kernel, spaces) = (module.kernel(), Spaces::infer(module));
     let divergence = Divergence::of_all_threads(module, &spaces);
@@ -43,18 +42,15 @@ pub(crate) fn choose(module: &Module, target: &Target) -> Tier {
 
     if diverge(&barriers) || waits(kernel) {
         Tier::Serial
-    } else if target.driver == Driver::IntelGpu && module.warp == Warp::Narrow {
+    } else if target.features.warps == Warps::Subgroups && module.warp == Warp::Narrow {
         if warp_operations.is_empty() { Tier::Exchange } else { Tier::Subgroups }
     } else if diverge(&warp_operations) {
         Tier::Serial
-    } else if (!target.is_cpu() || driver_barriers(kernel) <= MAX_DRIVER_BARRIERS)
-        && keeps_barriers(target.driver, kernel, &spaces, &[barriers, warp_operations].concat())
+    } else if (!target.workarounds.few_barriers || driver_barriers(kernel) <= MAX_DRIVER_BARRIERS)
+        && keeps_barriers(target, kernel, &spaces, &[barriers, warp_operations].concat())
     {
         Tier::Exchange
-    } else if matches!(target.driver, Driver::Pocl { .. })
-        && stays_together(module)
-        && fits_loops(kernel)
-    {
+    } else if target.features.thread_loops && stays_together(module) && fits_loops(kernel) {
         Tier::Loops
     } else {
         Tier::Serial
@@ -108,25 +104,13 @@ pub(crate) fn stays_together(module: &Module) -> bool {
 }
 
 /// Whether the driver's compiler is right about uniform barriers in these blocks.
-fn keeps_barriers(driver: Driver, kernel: &Function, spaces: &Spaces, blocks: &[BlockId]) -> bool {
-    match driver {
-        // PoCL 3.1 miscompiles some loops with barriers.
-        Driver::Pocl { major_version: ..7 } => run_once(kernel, blocks),
-        // PoCL 7.1 miscompiles some under a condition, and recomputes values wrongly after others.
-        Driver::Pocl { .. } => blocks.is_empty(),
-        // Intel's CPU runtime gives every thread the last one's pointer, and loses values in some
-        // loops that the block votes on.
-        Driver::IntelCpu => {
-            !carries_private_pointer(kernel, spaces, blocks) && !counts_in_loop(kernel)
-        }
-        _ => true,
+fn keeps_barriers(target: &Target, kernel: &Function, spaces: &Spaces, blocks: &[BlockId]) -> bool {
+    match target.workarounds.barriers {
+        Barriers::All => true,
+        Barriers::NoPrivatePointers => !carries_private_pointer(kernel, spaces, blocks),
+        Barriers::RunOnce => run_once(kernel, blocks),
+        Barriers::None => blocks.is_empty(),
     }
-}
-
-fn counts_in_loop(kernel: &Function) -> bool {
-    let loops = Loops::find(&Graph::of(kernel));
-    (sites(kernel, |it| it == Intrinsic::BarrierCount).iter())
-        .any(|block| loops.loops.iter().any(|it| loops.contains(it, *block)))
 }
 
 /// Whether these blocks may hold a pointer into private memory that has come through a phi.

@@ -1,7 +1,7 @@
 //! Which blocks of the kernel the threads of a thread block may reach apart.
 
-use super::flow::{Dominators, Graph};
 use super::spaces::{Memories, Spaces};
+use crate::ir::flow::{Dominators, Graph};
 use crate::ir::{BlockId, Function, FunctionId, Instruction, Intrinsic, Module, Op, Value};
 
 pub(crate) struct Divergence {
@@ -169,7 +169,7 @@ pub(super) fn differs_by_itself(instruction: &Instruction, spaces: &Spaces) -> b
                 | FloatToHalf
                 | FloatToBrain
         ),
-        Op::Allocate(_) | Op::Atomic { .. } | Op::Call(_) | Op::Assembly { .. } => true,
+        Op::Allocate(_) | Op::Atomic { .. } | Op::Call(_) | Op::Ptx(_) => true,
         _ => false,
     }
 }

@@ -1,11 +1,11 @@
 //! The loops that may go round until another thread acts, or time passes.
 
 use super::calls;
-use super::flow::{Dominators, Graph};
 use super::loops::{Loop, Loops};
 use super::retries::Retries;
 use super::spaces::{Memories, Space, Spaces};
 use crate::check::ROUTINE_PREFIX;
+use crate::ir::flow::{Dominators, Graph};
 use crate::ir::{
     AtomicOp, BlockId, Function, FunctionId, Instruction, Intrinsic, Module, Op, Value, ValueId,
 };

@@ -1,6 +1,6 @@
 //! Clang's offload bundle, which holds a code object for each target.
 
-use super::{FormatError, MAX_BYTES};
+use super::error::{FormatError, MAX_BYTES};
 
 const MAGIC: &[u8] = b"__CLANG_OFFLOAD_BUNDLE__";
 const COMPRESSED_MAGIC: &[u8] = b"CCOB";

@@ -4,45 +4,27 @@
 //! all after the header, and the sizes of the three parts.
 
 mod bundle;
+mod error;
 mod record;
 mod variables;
 
+pub use error::FormatError;
 pub use record::{Access, Kernel, Record, Relocation, Variable};
 pub use variables::VariableBlock;
 
 use crate::ir::{Layout, Module};
 use crate::read::{self, Index};
+use error::{MAX_BYTES, VERSION};
 use std::collections::HashMap;
 use std::sync::OnceLock;
 use xxhash_rust::xxh3::xxh3_64;
 
 const MAGIC: &[u8; 8] = b"ROSEHIP\0";
-const VERSION: u64 = 1;
 const HEADER_BYTES: usize = 48;
-/// The largest code object.
-const MAX_BYTES: u64 = 1 << 31;
 /// The most that a module's variables may take together.
 const MAX_VARIABLE_BYTES: u64 = 1 << 40;
 /// The most that a kernel's arguments may take together.
 const MAX_ARGUMENT_BYTES: u64 = 1 << 20;
-
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum FormatError {
-    #[error(
-        "the binary holds only {0}, which another compiler built; rebuild it with Rosehip's hipcc"
-    )]
-    ForeignCode(String),
-    #[error(
-        "the code object has format version {0}, and this runtime reads up to {VERSION}; update Rosehip"
-    )]
-    NewerVersion(u64),
-    #[error("the code object is cut short")]
-    Truncated,
-    #[error("the code object is corrupt or larger than the limit of 2 GiB")]
-    TooLarge,
-    #[error("the code object is corrupt: {0}")]
-    Corrupt(String),
-}
 
 /// A checked code object. Its SPIR-V is read only when a kernel is lowered.
 #[derive(Debug)]
@@ -167,6 +149,25 @@ impl CodeObject {
     /// Identifies the contents, for cache keys.
     pub fn hash(&self) -> u64 {
         self.hash
+    }
+
+    /// The first [`VariableBlock::image_bytes`] of a block at the device address `base`.
+    pub fn variable_image(&self, base: u64) -> Vec<u8> {
+        let block = self.variable_block();
+        let mut image = vec![0; block.image_bytes as usize];
+        for (variable, &start) in self.record().variables.iter().zip(&block.offsets) {
+            let data = &self.data[variable.data.start as usize..variable.data.end as usize];
+            if !data.is_empty() {
+                image[start as usize..][..data.len()].copy_from_slice(data);
+            }
+            for relocation in &variable.relocations {
+                let target = base + block.offsets[relocation.variable as usize];
+                let address = target.wrapping_add_signed(relocation.addend);
+                image[(start + relocation.offset) as usize..][..8]
+                    .copy_from_slice(&address.to_le_bytes());
+            }
+        }
+        image
     }
 }
 

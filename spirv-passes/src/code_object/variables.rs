@@ -1,6 +1,6 @@
 //! The one block of device memory that holds a module's variables.
 
-use super::{Access, CodeObject, Variable};
+use super::{Access, Variable};
 use crate::ir::Layout;
 
 /// Where each variable lives. Constants come first, then the other variables with an
@@ -32,26 +32,5 @@ impl VariableBlock {
             }
         }
         block
-    }
-}
-
-impl CodeObject {
-    /// The first [`VariableBlock::image_bytes`] of a block at the device address `base`.
-    pub fn variable_image(&self, base: u64) -> Vec<u8> {
-        let block = self.variable_block();
-        let mut image = vec![0; block.image_bytes as usize];
-        for (variable, &start) in self.record().variables.iter().zip(&block.offsets) {
-            let data = &self.data[variable.data.start as usize..variable.data.end as usize];
-            if !data.is_empty() {
-                image[start as usize..][..data.len()].copy_from_slice(data);
-            }
-            for relocation in &variable.relocations {
-                let target = base + block.offsets[relocation.variable as usize];
-                let address = target.wrapping_add_signed(relocation.addend);
-                image[(start + relocation.offset) as usize..][..8]
-                    .copy_from_slice(&address.to_le_bytes());
-            }
-        }
-        image
     }
 }

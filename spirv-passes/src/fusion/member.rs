@@ -2,7 +2,8 @@
 
 use crate::analysis::{calls, tier};
 use crate::ir::{Ambient, Global, Instruction, Intrinsic, Layout, Module, Type, Warp};
-use crate::{BlockShapes, CodeObject, Driver, Hidden, MathConfig, Target, passes};
+use crate::pipeline::Stages;
+use crate::{BlockShapes, CodeObject, Hidden, MathConfig, Target};
 
 /// A larger kernel would make the build long, and is seldom quick enough to gain.
 const MAX_INSTRUCTIONS: usize = 4000;
@@ -89,32 +90,20 @@ fn isolate(
     let recurses = |group: &Vec<_>| calls::callees(&module[group[0]]).any(|it| group.contains(&it));
     require(!calls::components(module).iter().any(recurses), "it is recursive")?;
     require(!module.uses(Intrinsic::AddressSpace), "it asks where a pointer points")?;
+    require(!object.is_checked(), "it is checked")?;
     require(is_small(module), "it is large")?;
 
-    let portable = &Target { driver: Driver::Other, ..target.clone() };
-    macro_rules! pass {
-        ($name:ident $(, $argument:expr)*) => {{
-            let result = passes::$name::run(module $(, $argument)*);
-            passes::simplify::run(module);
-            result
-        }};
-    }
-    pass!(array_alignment);
-    pass!(bool_params);
-    pass!(argument_copies, target);
-    pass!(inline, portable, true).map_err(|error| error.to_string())?;
-    require(is_small(module), "it is large")?;
-    pass!(traps, portable);
-    pass!(memory_blocks);
-    let blocks = pass!(lock_step, false, target.is_cpu());
+    let mut target = target.clone();
+    target.features.independent_threads = false;
+    let mut stages = Stages { module, object, target: &target, observe: &mut |_, _| {} };
+    let blocks = stages.prepare(0, false).map_err(|error| error.to_string())?;
+    require(is_small(stages.module), "it is large")?;
+    stages.memory(None).map_err(|error| error.to_string())?;
+    stages.keep_together();
+    let module = &mut *stages.module;
     let has_lanes =
         module.uses(Intrinsic::Lane) || module.instructions().any(Instruction::is_warp_operation);
     require(module.warp == Warp::Narrow || !has_lanes, "its warps have 64 lanes")?;
-    pass!(device_variables, object).map_err(|error| error.to_string())?;
-    pass!(waiting_loops, false);
-    if !tier::stays_together(module) && !tier::waits(module.kernel()) {
-        pass!(early_returns);
-    }
     require(tier::stays_together(module), "its threads wait, or part before they meet")?;
     for instruction in module.kernel_mut().instructions_mut() {
         if instruction.is_warp_operation() {
@@ -124,7 +113,7 @@ fn isolate(
             *mask = u32::MAX.into();
         }
     }
-    pass!(ambient);
+    stages.pass_ambient();
     Ok(blocks)
 }
 

@@ -11,23 +11,19 @@ pub use table::Table;
 
 use crate::ir::{FunctionId, Module, Op};
 use crate::{CodeObject, FormatError, Kernel, Record};
-
-/// How the launches of a chain are kept in order.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Crew {
-    /// One block runs them all, and each of them has one block.
-    OneBlock,
-    /// Any number of blocks share the work.
-    Grid,
-}
+pub use worker::Extent;
 
 /// The members must have one compute config. The object's only kernel takes
 /// [`Table::arguments`], in flat blocks of up to `max_threads`.
-pub fn fuse(members: &[&Member], crew: Crew, max_threads: u32) -> Result<CodeObject, FormatError> {
+pub fn fuse(
+    members: &[&Member],
+    extent: Extent,
+    max_threads: u32,
+) -> Result<CodeObject, FormatError> {
     let mut module = Module::default();
     module.add_function(worker::declare());
     let bodies: Vec<_> = members.iter().map(|it| (*it, append(&mut module, &it.module))).collect();
-    worker::define(&mut module, &bodies, crew);
+    worker::define(&mut module, &bodies, extent);
     let entry = module.kernel();
     let kernel = Kernel {
         name: entry.name.clone(),
@@ -37,7 +33,7 @@ pub fn fuse(members: &[&Member], crew: Crew, max_threads: u32) -> Result<CodeObj
         math: members[0].math,
         refusal: None,
     };
-    crate::passes::simplify::run(&mut module);
+    crate::passes::common::simplify::run(&mut module);
     let record = Record { kernels: vec![kernel], ..Record::default() };
     let mut object = CodeObject::parse(&CodeObject::write(&module, &record, &[])?)?;
     object.is_fused = true;

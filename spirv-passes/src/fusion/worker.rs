@@ -4,13 +4,21 @@
 //! earlier launches have finished. It thus waits only for workers that are already running, so the
 //! grid need not fit the device, whatever else runs there.
 
-use super::Crew;
 use super::member::{Member, Source};
 use super::table::{FINISHED, TAKEN, field};
 use crate::ir::{
     AtomicOp, BlockId, Builder, Function, FunctionId, Global, Intrinsic, Module, Op, Ordering,
     Scope, Terminator, Type, Value,
 };
+
+/// How the launches of a chain are kept in order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Extent {
+    /// One block runs them all, and each of them has one block.
+    OneBlock,
+    /// Any number of blocks share the work.
+    Grid,
+}
 
 /// A load that acquires also empties the cache of the blocks that work nearby, so a long wait goes
 /// on with plain loads.
@@ -34,7 +42,7 @@ struct Worker<'a> {
     blocks: Value,
 }
 
-pub(super) fn define(module: &mut Module, bodies: &[(&Member, FunctionId)], crew: Crew) {
+pub(super) fn define(module: &mut Module, bodies: &[(&Member, FunctionId)], extent: Extent) {
     let shared = Value::Global(module.add_global(Global::DynamicShared));
     let ticket = Value::Global(module.add_global(Global::Shared(Type::I32.layout())));
     let kernel = module.kernel_mut();
@@ -42,9 +50,9 @@ pub(super) fn define(module: &mut Module, bodies: &[(&Member, FunctionId)], crew
     let b = &mut Builder::new(kernel, BlockId::ENTRY);
     let thread = b.query(Intrinsic::ThreadIndex, &[0u32.into()]);
     let worker = Worker { bodies, shared, thread, blocks };
-    match crew {
-        Crew::OneBlock => worker.run_alone(b, records),
-        Crew::Grid => worker.run_in_grid(b, records, counters, ticket),
+    match extent {
+        Extent::OneBlock => worker.run_alone(b, records),
+        Extent::Grid => worker.run_in_grid(b, records, counters, ticket),
     }
     b.terminate(Terminator::Return(None));
 }

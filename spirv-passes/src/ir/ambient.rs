@@ -28,8 +28,8 @@ impl Ambient {
 
     pub fn ty(self) -> Type {
         match self {
-            Self::Hidden { value: Hidden::Shape(_), .. } => Type::I64,
-            Self::Global(_) | Self::Hidden { .. } => Type::Ptr,
+            Self::Hidden { value, .. } => value.ty(),
+            Self::Global(_) => Type::Ptr,
             Self::Coordinate(..) => Type::I32,
         }
     }

@@ -1,8 +1,8 @@
 //! Appends instructions to a function.
 
 use super::{
-    Ambient, AtomicOp, BlockId, Conversion, FloatOp, Function, Instruction, IntOp, IntTest,
-    Intrinsic, Layout, Location, MathOp, Op, Ordering, Scope, Terminator, Type, Value, Warp,
+    AtomicOp, BlockId, Conversion, FloatOp, Function, Instruction, IntOp, IntTest, Intrinsic,
+    Layout, Location, MathOp, Op, Ordering, Ptx, Scope, Terminator, Type, Value, Warp,
 };
 use crate::{Hidden, ShapeField};
 
@@ -176,7 +176,7 @@ impl<'a> Builder<'a> {
     }
 
     pub(crate) fn hidden(&mut self, value: Hidden) -> Value {
-        Ambient::Hidden { value, read_only: false }.read(self)
+        self.value(Op::Hidden { value, read_only: false }, &[], value.ty())
     }
 
     /// A 32-bit number of the launch's shape.
@@ -185,19 +185,8 @@ impl<'a> Builder<'a> {
         self.resize(value, Type::I32)
     }
 
-    /// PTX whose result depends on its operands alone.
-    pub(crate) fn ptx(&mut self, text: impl Into<String>, operands: &[Value], ty: Type) -> Value {
-        self.value(Op::Assembly { text: text.into(), pure: true }, operands, ty)
-    }
-
-    /// PTX that stays where it is.
-    pub(crate) fn volatile_ptx(
-        &mut self,
-        text: impl Into<String>,
-        operands: &[Value],
-        result: Option<Type>,
-    ) -> Option<Value> {
-        self.emit(Op::Assembly { text: text.into(), pure: false }, operands, result)
+    pub(crate) fn ptx(&mut self, operation: Ptx, operands: &[Value], ty: Type) -> Value {
+        self.value(Op::Ptx(operation), operands, ty)
     }
 
     /// The address of element `index`, in an array of elements of `bytes`.

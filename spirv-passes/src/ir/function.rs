@@ -1,20 +1,7 @@
 //! Functions, blocks and instructions.
 
-use super::{Intrinsic, Layout, Op, Ordering, Type, Value, ValueId};
+use super::{BlockId, Intrinsic, Layout, Op, Ordering, Type, Value, ValueId};
 use std::collections::HashMap;
-
-/// An index into [`Function::blocks`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct BlockId(pub u32);
-
-impl BlockId {
-    /// Nothing jumps to the entry block.
-    pub const ENTRY: Self = Self(0);
-
-    pub fn index(self) -> usize {
-        self.0 as usize
-    }
-}
 
 /// A line of a file in [`super::Module::files`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -4,7 +4,7 @@
 //! no analysis sees through it.
 
 use super::{BlockId, Function, Instruction, Op, Value, ValueId};
-use crate::analysis::flow::{Dominators, Graph};
+use crate::ir::flow::{Dominators, Graph};
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 impl Function {

@@ -4,7 +4,7 @@ use super::{
     AtomicOp, BlockId, Conversion, Function, Global, Instruction, IntOp, IntTest, Intrinsic,
     Layout, Module, Op, Terminator, Type, Value,
 };
-use crate::analysis::flow::{Dominators, Graph};
+use crate::ir::flow::{Dominators, Graph};
 
 /// The largest private or shared variable.
 const MAX_OBJECT_BYTES: u64 = 1 << 31;
@@ -146,7 +146,7 @@ fn is_well_typed(
                 _ => true,
             }
         }
-        (Op::Hidden { .. }, [], Some(I64 | Ptr)) | (Op::Assembly { .. }, ..) => true,
+        (Op::Hidden { .. }, [], Some(I64 | Ptr)) | (Op::Ptx(_), ..) => true,
         (Op::SubgroupShuffle, [I32, I32], Some(I32)) | (Op::SubgroupBallot, [Bool], Some(I32)) => {
             true
         }

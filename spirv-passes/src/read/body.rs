@@ -1,7 +1,7 @@
 //! Reads one function.
 
-use super::index::{Raw, Source, number};
-use super::{Result, Slicer};
+use super::index::{Raw, Result, Source, number};
+use super::slicer::Slicer;
 use crate::ir::encoding::{
     ATOMIC_OPS, BOOL_OPS, BUILT_INS, CONVERSIONS, FLOAT_OPS, FLOAT_TESTS, INT_OPS, INT_TESTS,
     ORDERINGS, ROUNDED_OPS, SCOPES,

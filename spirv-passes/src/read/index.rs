@@ -1,9 +1,10 @@
 //! Where each id of a portable module is defined and decorated.
 
-use super::Result;
 use crate::ir::{Layout, Type, Value};
 use rspirv::spirv::{Decoration, MAGIC_NUMBER, Op as S, Word};
 use std::collections::HashMap;
+
+pub(super) type Result<T> = std::result::Result<T, String>;
 
 const HEADER_WORDS: usize = 5;
 

@@ -2,7 +2,7 @@
 
 use crate::harness::{NVIDIA, bundle, lower_with, target};
 use crate::kernels::*;
-use spirv_passes::fusion::{Crew, Member, fuse};
+use spirv_passes::fusion::{Extent, Member, fuse};
 use spirv_passes::ir::Module;
 use spirv_passes::{Code, CodeObject, Route};
 
@@ -30,8 +30,8 @@ fn a_kernel_that_rests_on_scheduling_or_on_exits_is_refused() {
 #[test]
 fn no_member_keeps_restrict_or_ends_its_thread() {
     let members: Vec<_> = all().iter().flat_map(member).collect();
-    for crew in [Crew::OneBlock, Crew::Grid] {
-        let object = fuse(&members.iter().collect::<Vec<_>>(), crew, 256).unwrap();
+    for extent in [Extent::OneBlock, Extent::Grid] {
+        let object = fuse(&members.iter().collect::<Vec<_>>(), extent, 256).unwrap();
         let lowered = lower_with(&object, &target(NVIDIA, Route::OpenClC), &mut |_, _| {}).unwrap();
         let Code::OpenClC(text) = lowered.code else { panic!("the route is OpenCL C") };
         // At most the table has it.

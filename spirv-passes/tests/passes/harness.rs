@@ -6,12 +6,10 @@ use spirv_passes::*;
 pub fn target(driver: Driver, route: Route) -> Target {
     Target {
         route,
-        driver,
         generic_pointers: driver != POCL_3,
-        double: true,
         float_atomics: driver == Driver::IntelGpu,
-        max_argument_bytes: 1024,
         local_memory_bytes: 48 << 10,
+        ..driver.profile()
     }
 }
 
@@ -70,7 +68,7 @@ pub fn lower_with(
             max_threads: None,
             fills_shared: false,
             any_block: false,
-            constants_by_value: target.driver == NVIDIA,
+            constants_by_value: target.ptx.is_some(),
         },
         observe,
     )

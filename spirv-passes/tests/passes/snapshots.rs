@@ -58,7 +58,7 @@ snapshots! {
     services: services(clock_and_heap(), IntelCpu);
     half_arithmetic: half_arithmetic(half_fma(), IntelCpu);
     conversions: conversions(half_to_int(), IntelCpu);
-    intel_maths: intel_maths(loose_functions(), IntelCpu);
+    loose_maths: loose_maths(loose_functions(), IntelCpu);
     compute_config_fuses: compute_config(multiply_add(), IntelCpu);
     compute_config_ptx: compute_config(multiply_add(), NVIDIA);
     early_loads: early_loads(root_and_load(), NVIDIA);

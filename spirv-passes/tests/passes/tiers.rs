@@ -22,7 +22,6 @@ fn uniform_code_keeps_the_drivers_barriers() {
         votes(),
         barrier_in_loop(),
         barrier_after_return(),
-        divergent_shuffle(),
         compare_exchange_loop(false),
     ] {
         assert!(!is_serial(module, IntelCpu));
@@ -32,7 +31,7 @@ fn uniform_code_keeps_the_drivers_barriers() {
 
 #[test]
 fn code_that_a_driver_gets_wrong_is_serial() {
-    for module in [compare_exchange_loop(true), critical_section()] {
+    for module in [compare_exchange_loop(true), critical_section(), divergent_shuffle()] {
         assert!(is_serial(module, IntelCpu));
     }
     assert!(is_serial(barrier_behind_a_flag(), POCL_3));
@@ -45,6 +44,7 @@ fn pocl_gets_loops_in_place_of_the_barriers_that_it_miscompiles() {
         (barrier_in_loop(), POCL_3),
         (barrier_after_return(), POCL_3),
         (shuffle_in_helper(), pocl_7),
+        (divergent_shuffle(), pocl_7),
     ] {
         assert_eq!(interface(&module, driver).geometry, Geometry::Looped);
     }

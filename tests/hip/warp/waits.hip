@@ -120,3 +120,21 @@ TEST(lanes_meet_again_after_each_turn_at_a_ticket_lock) {
   queue_in_rounds<<<1, 32>>>(device_zeros<unsigned>(22), rounds, together);
   EXPECT(download(together, rounds * 32) == std::vector<int>(rounds * 32, 32));
 }
+
+// Lanes leave at the top of the loop, while others still have a turn to wait for.
+__global__ void leave_the_queue(unsigned *words, int *together) {
+  unsigned rounds = threadIdx.x % 3, mask = ~0u;
+  for (unsigned round = 0; mask = __ballot_sync(mask, round < rounds), round < rounds; ++round) {
+    unsigned ticket = atomicAdd(words, 1);
+    while (*static_cast<volatile unsigned *>(words + 1) != ticket) {
+    }
+    atomicAdd(words + 1, 1);
+  }
+  together[threadIdx.x] = __popcll(__ballot(1));
+}
+
+TEST(lanes_that_left_a_loop_hold_back_for_those_that_wait_in_it) {
+  int *together = device_zeros<int>(128);
+  leave_the_queue<<<1, 128>>>(device_zeros<unsigned>(2), together);
+  EXPECT(download(together, 128) == std::vector<int>(128, 32));
+}

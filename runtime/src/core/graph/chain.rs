@@ -5,7 +5,7 @@ use crate::core::program::{Fused, KernelKey, Launch, Variables};
 use crate::core::{Command, Completion, Device, Result, Stream, Transfer};
 use crate::hal::{Address, MemoryKind};
 use spirv_passes::Shape;
-use spirv_passes::fusion::{Crew, Member, Table};
+use spirv_passes::fusion::{Extent, Member, Table};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -125,9 +125,9 @@ impl<'a> Draft<'a> {
     fn finish(self) -> Option<Chain> {
         let Self { launches, members, cover } = self;
         let device = launches.get(MIN_LAUNCHES - 1)?.1.device();
-        let crew = if cover.blocks == 1 { Crew::OneBlock } else { Crew::Grid };
+        let extent = if cover.blocks == 1 { Extent::OneBlock } else { Extent::Grid };
         let is_urgent = device.runtime.settings.graph_fusion == Some(true);
-        let fused = device.fused().obtain(device, &members, (crew, cover.threads), is_urgent)?;
+        let fused = device.fused().obtain(device, &members, (extent, cover.threads), is_urgent)?;
         let (mut table, mut variables) = (Table::default(), Vec::<Arc<Variables>>::new());
         for (_, launch) in &launches {
             let (key, mut address) = (launch.program.key(), 0);

@@ -8,7 +8,7 @@ use crate::core::side_table::SideTable;
 use crate::core::{Device, Error, Result};
 use once_cell::sync::OnceCell;
 use spirv_passes::Shape;
-use spirv_passes::fusion::{Crew, Member, fuse};
+use spirv_passes::fusion::{Extent, Member, fuse};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -33,7 +33,7 @@ impl Device {
 pub struct Fused {
     /// Sorted, as are the members.
     keys: Vec<KernelKey>,
-    crew: Crew,
+    extent: Extent,
     max_threads: u32,
     /// Stays empty if the build fails.
     ready: OnceCell<(Function, Arc<Program>)>,
@@ -66,13 +66,13 @@ impl FusedKernels {
         &self,
         device: &'static Device,
         members: &BTreeMap<KernelKey, Arc<Member>>,
-        (crew, threads): (Crew, u32),
+        (extent, threads): (Extent, u32),
         is_urgent: bool,
     ) -> Option<Arc<Fused>> {
         let max_threads = threads.next_power_of_two().max(SMALLEST_BOUND);
         let mut all = self.0.lock();
         let serves = |it: &&Arc<Fused>| {
-            (it.crew, it.max_threads) == (crew, max_threads)
+            (it.extent, it.max_threads) == (extent, max_threads)
                 && members.keys().all(|key| it.keys.binary_search(key).is_ok())
         };
         if let Some(known) = all.iter().find(serves) {
@@ -82,7 +82,7 @@ impl FusedKernels {
             return None;
         }
         let keys = members.keys().copied().collect();
-        let fused = Arc::new(Fused { keys, crew, max_threads, ready: OnceCell::new() });
+        let fused = Arc::new(Fused { keys, extent, max_threads, ready: OnceCell::new() });
         all.push(fused.clone());
 
         let members: Vec<_> = members.values().cloned().collect();
@@ -109,7 +109,7 @@ impl Fused {
         is_urgent: bool,
     ) -> Result<()> {
         let members: Vec<_> = members.iter().map(Arc::as_ref).collect();
-        let object = fuse(&members, self.crew, self.max_threads)
+        let object = fuse(&members, self.extent, self.max_threads)
             .map_err(|error| Error::new(ErrorCode::InvalidImage, error))?;
         let function =
             Function { module: Module::load(device.runtime, object), index: 0, handle: 0 };

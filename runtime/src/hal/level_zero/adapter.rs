@@ -221,13 +221,13 @@ fn target(
     let add = ZE_DEVICE_FP_ATOMIC_EXT_FLAG_GLOBAL_ADD | ZE_DEVICE_FP_ATOMIC_EXT_FLAG_LOCAL_ADD;
     Ok(Target {
         route: Route::Spirv,
-        driver,
         // Level Zero's SPIR-V environment requires them.
         generic_pointers: true,
         double: module.flags & ZE_DEVICE_MODULE_FLAG_FP64 != 0,
         float_atomics: atomics.fp32Flags & atomics.fp64Flags & add == add,
         max_argument_bytes: module.maxArgumentsSize,
         local_memory_bytes: compute.maxSharedLocalMemory,
+        ..driver.profile()
     })
 }
 

@@ -124,15 +124,7 @@ impl hal::MemoryFacts for Adapter {
 
 /// What OpenCL 3.0 commonly offers.
 pub fn common_target() -> Target {
-    Target {
-        route: Route::OpenClC,
-        driver: Driver::Other,
-        generic_pointers: true,
-        double: true,
-        float_atomics: false,
-        max_argument_bytes: 1024,
-        local_memory_bytes: 64 << 10,
-    }
+    Driver::Other.profile()
 }
 
 pub fn adapters(problems: &mut Vec<String>) -> Vec<Adapter> {
@@ -198,7 +190,6 @@ fn describe(platform: Platform, device: Device) -> opencl3::Result<Option<Adapte
     let local_memory_bytes = device.local_mem_size()?.min(u32::MAX.into()) as u32;
     let target = Target {
         route: routes[0],
-        driver,
         // NVIDIA reports none, yet takes them. Before 3.0 they are not optional, nor is there a query.
         generic_pointers: is_nvidia
             || device
@@ -210,6 +201,7 @@ fn describe(platform: Platform, device: Device) -> opencl3::Result<Option<Adapte
             && adds(DOUBLE_FP_ATOMIC_CAPABILITIES),
         max_argument_bytes: device.max_parameter_size()?.min(u32::MAX as usize) as u32,
         local_memory_bytes,
+        ..driver.profile()
     };
     let max_group_threads = device.max_work_group_size()? as u32;
     let sizes = device.max_work_item_sizes()?;

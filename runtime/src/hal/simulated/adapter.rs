@@ -16,13 +16,9 @@ pub fn caps(memory_bytes: u64) -> Caps {
             is_gpu: true,
         },
         target: Target {
-            route: Route::OpenClC,
-            driver: Driver::Nvidia { compute_capability: 90 },
-            generic_pointers: true,
-            double: true,
-            float_atomics: false,
             max_argument_bytes: 4096,
             local_memory_bytes: 48 << 10,
+            ..Driver::Nvidia { compute_capability: 90 }.profile()
         },
         routes: vec![Route::OpenClC],
         compute_units: 4,

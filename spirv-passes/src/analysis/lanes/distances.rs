@@ -4,12 +4,21 @@
 //! each product of unknowns is any integer that the guards allow. Like the compiler, it takes the
 //! arithmetic on unknowns not to overflow.
 
-use super::Form;
-use super::polynomial::{Atom, Monomial};
+use super::guards::Guard;
+use super::polynomial::{Atom, Monomial, Polynomial};
 use super::sample::{Factors, Sample};
 use super::values::Values;
 use std::collections::{BTreeMap, HashSet};
 use std::ops::RangeInclusive;
+
+/// An access but for its constant offset and size. Unrolled code has many of one form.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) struct Form {
+    pub address: Polynomial,
+    pub guards: Vec<Guard>,
+    /// The innermost loop around it.
+    pub inside: Option<usize>,
+}
 
 /// Beyond any distance, and far from overflow.
 const FAR: i64 = 1 << 48;

@@ -2,7 +2,7 @@
 
 use super::polynomial::{Atom, Polynomial};
 use super::values::Values;
-use crate::analysis::flow::{Dominators, Graph};
+use crate::ir::flow::{Dominators, Graph};
 use crate::ir::{BlockId, IntOp, IntTest, Op, Terminator, Type, Value};
 
 /// The nearest ones are kept.

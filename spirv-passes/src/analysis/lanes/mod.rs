@@ -6,28 +6,19 @@ mod polynomial;
 mod sample;
 mod values;
 
-use super::flow::{Dominators, Graph};
 use super::{loops::Loops, roots::Roots, spaces::Spaces, uniformity::Divergence};
 use crate::block_shapes::{BlockShape, BlockShapes};
+use crate::ir::flow::{Dominators, Graph};
 use crate::ir::{BlockId, Intrinsic, Module, Value, Warp};
+use distances::Form;
 use distances::{Progression, Side};
 use guards::Guard;
-use polynomial::Polynomial;
 use sample::Sample;
 use std::collections::HashMap;
 use values::Values;
 
 /// The most pairs of lanes that are tried for one kernel. After that nothing more is proved.
 const BUDGET: usize = 1 << 22;
-
-/// An access but for its constant offset and size. Unrolled code has many of one form.
-#[derive(Clone, PartialEq, Eq, Hash)]
-struct Form {
-    address: Polynomial,
-    guards: Vec<Guard>,
-    /// The innermost loop around it.
-    inside: Option<usize>,
-}
 
 #[derive(Clone, Copy)]
 pub(crate) struct Footprint {

@@ -1,13 +1,24 @@
 //! A function's signature, variables, blocks and operands.
 
-use super::Context;
-use super::types::{array, plain};
+use super::types::{Types, array, plain};
+use crate::Target;
+use crate::analysis::spaces::Spaces;
 use crate::analysis::{spaces::Space, tier::Tier};
 use crate::emit::SHARED_UNIT;
 use crate::ir::{
-    BlockId, Function, FunctionId, Global, Op, Parameter, Terminator, Type, Value, ValueId,
+    BlockId, Function, FunctionId, Global, Module, Op, Parameter, Terminator, Type, Value, ValueId,
 };
 use std::collections::{BTreeSet, HashMap};
+
+/// What every function's writer shares.
+pub(super) struct Context<'a> {
+    pub module: &'a Module,
+    pub spaces: Spaces,
+    pub types: Types,
+    pub target: &'a Target,
+    pub tier: Tier,
+    pub called_once: BTreeSet<FunctionId>,
+}
 
 pub(super) struct Writer<'a, 'm> {
     pub context: &'a mut Context<'m>,
@@ -72,7 +83,7 @@ impl Writer<'_, '_> {
                 Tier::Subgroups => "__attribute__((intel_reqd_sub_group_size(32))) ",
                 // Keeps Intel's compiler from the long and useless work of vectorising one work-item.
                 Tier::Serial => "__attribute__((vec_type_hint(int4))) ",
-                Tier::Ptx | Tier::Exchange | Tier::Loops => "",
+                Tier::Native | Tier::Exchange | Tier::Loops => "",
             };
             format!("{hint}kernel void {}", self.function.name)
         } else {

@@ -6,37 +6,20 @@
 mod atomics;
 mod function;
 mod operations;
+mod ptx;
 mod types;
 
 use crate::Target;
 use crate::analysis::{calls, spaces::Spaces, tier::Tier};
-use crate::ir::{FunctionId, Module, Type};
-use std::collections::BTreeSet;
+use crate::ir::{Module, Type};
+use function::Context;
 use types::Types;
-
-/// What every function's writer shares.
-struct Context<'a> {
-    module: &'a Module,
-    spaces: Spaces,
-    types: Types,
-    is_nvidia: bool,
-    is_intel_cpu: bool,
-    tier: Tier,
-    called_once: BTreeSet<FunctionId>,
-}
 
 /// The module must be tidy, and lowered for `target`.
 pub(crate) fn write(module: &Module, target: &Target, tier: Tier) -> String {
     let (spaces, types) = (Spaces::infer(module), Types::new(target.generic_pointers));
-    let mut context = Context {
-        module,
-        spaces,
-        types,
-        is_nvidia: target.is_nvidia(),
-        is_intel_cpu: target.driver == crate::Driver::IntelCpu,
-        tier,
-        called_once: calls::called_once(module),
-    };
+    let mut context =
+        Context { module, spaces, types, target, tier, called_once: calls::called_once(module) };
     let functions: Vec<_> =
         calls::bottom_up(module).into_iter().map(|id| function::write(&mut context, id)).collect();
 
@@ -44,8 +27,7 @@ pub(crate) fn write(module: &Module, target: &Target, tier: Tier) -> String {
     if module.functions.iter().any(|function| function.uses_type(Type::F64)) {
         text += "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n";
     }
-    // On NVIDIA what must not fuse is PTX. Elsewhere a pass has fused what may.
-    text += if target.is_nvidia() {
+    text += if target.workarounds.forbid_fusing {
         "#pragma OPENCL FP_CONTRACT ON\n"
     } else {
         "#pragma OPENCL FP_CONTRACT OFF\n"

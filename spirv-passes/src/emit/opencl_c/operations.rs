@@ -15,7 +15,7 @@ impl Writer<'_, '_> {
         let (operands, result) = (&instruction.operands[..], instruction.result);
         let expression = match &instruction.op {
             Op::Allocate(_) => return,
-            Op::Assembly { text, pure } => return self.assembly(text, *pure, operands, result),
+            Op::Ptx(operation) => return self.ptx(*operation, operands, result),
             Op::Atomic { op, ordering, scope } => {
                 self.atomic(*op, *ordering, *scope, operands, result)
             }
@@ -72,6 +72,14 @@ impl Writer<'_, '_> {
         let (from, to) = (self.function.type_of(operands[0]), self.function.type_of(result));
         match (op, &names[..]) {
             (Op::Phi(_), _) => format!("{}_next", self.operand(result)),
+            // A shift in C cannot promise not to wrap, but a product can.
+            (Op::Int { op: IntOp::Shl, no_signed_wrap: true }, [a, _])
+                if let Some(amount) = operands[1].bits()
+                    && to.bits() >= 32
+                    && amount < u64::from(to.bits() - 1) =>
+            {
+                integer(IntOp::Mul, true, to, a, &format!("{}l", 1u64 << amount))
+            }
             (Op::Int { op, no_signed_wrap }, [a, b]) => integer(*op, *no_signed_wrap, to, a, b),
             (Op::Float { op, .. }, [a, b]) => match op {
                 FloatOp::Add => format!("{a} + {b}"),
@@ -133,9 +141,9 @@ impl Writer<'_, '_> {
             }
             (Op::Extract(lane), [vector]) => format!("{vector}.s{lane:x}"),
             (Op::Construct, lanes) => format!("({})({})", plain(to), lanes.join(", ")),
-            // Under a condition that driver masks each operand of its own `fma`, but not of LLVM's.
             (Op::Math(MathOp::fma), [a, b, c])
-                if self.context.is_intel_cpu && matches!(to, Type::F32 | Type::F64) =>
+                if self.context.target.workarounds.quick_calls
+                    && matches!(to, Type::F32 | Type::F64) =>
             {
                 format!("__builtin_fma{}({a}, {b}, {c})", if to == Type::F32 { "f" } else { "" })
             }
@@ -149,7 +157,7 @@ impl Writer<'_, '_> {
         }
     }
 
-    /// NVIDIA's own registers have 32 bits and a known range. They would be wrong in a grid beyond
+    /// PTX's own registers have 32 bits and a known range. They would be wrong in a grid beyond
     /// CUDA's limits, which the driver splits, but the runtime refuses those.
     fn coordinate(&mut self, intrinsic: Intrinsic, axis: Value) -> String {
         let axis = axis.bits().unwrap_or(0) as usize;
@@ -159,45 +167,10 @@ impl Writer<'_, '_> {
             Intrinsic::BlockIndex => ("get_group_id", "ctaid"),
             _ => ("get_num_groups", "nctaid"),
         };
-        match self.context.is_nvidia {
+        match self.context.target.ptx.is_some() {
             true => self.context.types.special_register(register, ['x', 'y', 'z'][axis]) + "()",
             false => format!("(uint){function}({axis})"),
         }
-    }
-
-    /// `{space}` in the text becomes the state space of the first operand, a pointer.
-    fn assembly(&mut self, text: &str, pure: bool, operands: &[Value], result: Option<ValueId>) {
-        let space = operands.first().map_or(Space::Generic, |pointer| self.atomic_space(*pointer));
-        let text = text.replace(
-            "{space}",
-            match space {
-                Space::Global => ".global",
-                Space::Local => ".shared",
-                Space::Private | Space::Generic => "",
-            },
-        );
-        let bind = |prefix: &str, value: Value| match self.function.type_of(value) {
-            Type::Ptr => format!("\"l\"((ulong){})", self.operand_in(value, space)),
-            ty => format!("\"{prefix}{}\"({})", constraint(ty), self.operand(value)),
-        };
-        let output = result.map(|id| bind("=", id.into())).unwrap_or_default();
-        let inputs = operands.iter().map(|it| bind("", *it)).collect::<Vec<_>>().join(", ");
-        self.line(match pure {
-            true => format!("__asm__(\"{text}\" : {output} : {inputs});"),
-            false => {
-                format!("__asm__ __volatile__(\"{text}\" : {output} : {inputs} : \"memory\");")
-            }
-        });
-    }
-}
-
-fn constraint(ty: Type) -> char {
-    match ty {
-        Type::I16 => 'h',
-        Type::I64 => 'l',
-        Type::F32 => 'f',
-        Type::F64 => 'd',
-        _ => 'r',
     }
 }
 
@@ -211,9 +184,6 @@ fn integer(op: IntOp, no_signed_wrap: bool, ty: Type, a: &str, b: &str) -> Strin
         IntOp::Mul => ("*", no_wrap),
         IntOp::UDiv | IntOp::SDiv => ("/", op == IntOp::SDiv),
         IntOp::URem | IntOp::SRem => ("%", op == IntOp::SRem),
-        IntOp::Shl if no_wrap && let Some(factor) = shift_factor(ty, b) => {
-            return integer(IntOp::Mul, true, ty, a, &factor);
-        }
         IntOp::Shl => ("<<", false),
         IntOp::LShr | IntOp::AShr => (">>", op == IntOp::AShr),
         IntOp::And => ("&", false),
@@ -227,12 +197,6 @@ fn integer(op: IntOp, no_signed_wrap: bool, ty: Type, a: &str, b: &str) -> Strin
         false if is_narrow && ty != Type::Bool => format!("({own})((uint){a} {symbol} (uint){b})"),
         false => format!("{a} {symbol} {b}"),
     }
-}
-
-/// The multiplier that equals a left shift by a literal: a shift in C cannot promise not to wrap.
-fn shift_factor(ty: Type, amount: &str) -> Option<String> {
-    let amount: u32 = amount.trim_end_matches(['u', 'l']).parse().ok()?;
-    (amount < ty.bits() - 1).then(|| format!("{}l", 1u64 << amount))
 }
 
 fn compare(test: IntTest, ty: Type, a: &str, b: &str) -> String {

@@ -1,6 +1,5 @@
 //! Everything outside function bodies, each declared once.
 
-use super::{ids, statement};
 use crate::analysis::spaces::Space;
 use crate::emit::storage_unit;
 use crate::ir::encoding::{DYNAMIC_SHARED, VARIABLE_PREFIX};
@@ -11,6 +10,15 @@ use rspirv::spirv::{
     Op as S, StorageClass, Word,
 };
 use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+/// An instruction without a result.
+pub(super) fn statement(op: S, operands: Vec<Operand>) -> dr::Instruction {
+    dr::Instruction::new(op, None, None, operands)
+}
+
+pub(super) fn ids(ids: &[Word]) -> Vec<Operand> {
+    ids.iter().copied().map(Operand::IdRef).collect()
+}
 
 pub(super) struct Declarations {
     pub module: dr::Module,

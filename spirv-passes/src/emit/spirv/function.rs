@@ -1,17 +1,35 @@
 //! A function's signature, blocks and operands.
 
-use super::declarations::storage_class;
-use super::{Context, Reader, ids, statement};
+use super::declarations::{Declarations, ids, statement, storage_class};
+use crate::Workarounds;
 use crate::analysis::spaces::Space;
+use crate::analysis::{spaces::Spaces, tier::Tier};
 use crate::ir::{
-    BlockId, Function, FunctionId, Global, GlobalId, Op, Terminator, Type, Value, ValueId,
+    BlockId, Function, FunctionId, Global, GlobalId, Module, Op, Terminator, Type, Value, ValueId,
 };
 use rspirv::dr::{self, Instruction, Operand};
 use rspirv::spirv::{
     Decoration, FunctionControl, FunctionParameterAttribute as Attribute, Op as S, StorageClass,
     Word,
 };
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Reader {
+    /// Our own reader: operations that SPIR-V lacks are imports.
+    Runtime,
+    Driver(Workarounds, Tier),
+}
+
+/// What every function's writer shares.
+pub(super) struct Context<'a> {
+    pub module: &'a Module,
+    pub reader: Reader,
+    pub spaces: Spaces,
+    pub functions: Vec<Word>,
+    pub called_once: BTreeSet<FunctionId>,
+    pub declarations: Declarations,
+}
 
 pub(super) struct Writer<'a, 'm> {
     pub context: &'a mut Context<'m>,

@@ -4,44 +4,28 @@
 
 mod declarations;
 mod function;
-mod intel_cpu;
 mod operations;
+mod quick_calls;
 
+use crate::Target;
 use crate::analysis::{calls, spaces::Spaces, tier::Tier};
-use crate::ir::{FunctionId, Module, Op, Terminator};
-use crate::{Driver, Target};
+use crate::ir::{Module, Op, Terminator};
 use declarations::Declarations;
+use declarations::statement;
+use function::{Context, Reader};
 use rspirv::binary::Assemble;
-use rspirv::dr::{self, Operand};
-use rspirv::spirv::{Capability, ExecutionMode, ExecutionModel, Op as S, Word};
-use std::collections::BTreeSet;
+use rspirv::dr::Operand;
+use rspirv::spirv::{Capability, ExecutionMode, ExecutionModel, Op as S};
 
 /// A vector type hint, which keeps Intel's compiler from vectorising a lone work-item.
 const FOUR_WORDS: u32 = 4 << 16 | 2;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Reader {
-    /// Our own reader: operations that SPIR-V lacks are imports.
-    Runtime,
-    Driver(Driver, Tier),
-}
-
-/// What every function's writer shares.
-struct Context<'a> {
-    module: &'a Module,
-    reader: Reader,
-    spaces: Spaces,
-    functions: Vec<Word>,
-    called_once: BTreeSet<FunctionId>,
-    declarations: Declarations,
-}
 
 pub(crate) fn portable(module: &Module) -> Vec<u32> {
     write(module.clone(), Reader::Runtime)
 }
 
 pub(crate) fn for_driver(module: Module, target: &Target, tier: Tier) -> Vec<u32> {
-    write(module, Reader::Driver(target.driver, tier))
+    write(module, Reader::Driver(target.workarounds, tier))
 }
 
 fn write(mut module: Module, reader: Reader) -> Vec<u32> {
@@ -116,13 +100,4 @@ impl Context<'_> {
             self.declarations.module.execution_modes.extend(modes);
         }
     }
-}
-
-/// An instruction without a result.
-fn statement(op: S, operands: Vec<Operand>) -> dr::Instruction {
-    dr::Instruction::new(op, None, None, operands)
-}
-
-fn ids(ids: &[Word]) -> Vec<Operand> {
-    ids.iter().copied().map(Operand::IdRef).collect()
 }

@@ -1,9 +1,9 @@
 //! Instructions.
 
-use super::declarations::{OPENCL_STD, storage_class};
-use super::function::Writer;
-use super::{Reader, ids, intel_cpu};
-use crate::Driver;
+use super::declarations::{OPENCL_STD, ids, storage_class};
+use super::function::{Reader, Writer};
+use super::quick_calls;
+use crate::Workarounds;
 use crate::analysis::spaces::Space;
 use crate::ir::encoding::{
     ATOMIC_OPS, BOOL_OPS, BUILT_INS, CONVERSIONS, FLOAT_OPS, FLOAT_TESTS, INT_OPS, INT_TESTS,
@@ -202,9 +202,11 @@ impl Writer<'_, '_> {
     }
 
     fn better_function(&self, instruction: &Instruction) -> Option<&'static str> {
-        let Reader::Driver(Driver::IntelCpu, _) = self.context.reader else { return None };
+        let Reader::Driver(Workarounds { quick_calls: true, .. }, _) = self.context.reader else {
+            return None;
+        };
         let (result, first) = (instruction.result?, *instruction.operands.first()?);
-        intel_cpu::function_for(&instruction.op, self.function.type_of(result), self.space(first))
+        quick_calls::function_for(&instruction.op, self.function.type_of(result), self.space(first))
     }
 
     /// Each operand has the result's type, or points to it.

@@ -1,0 +1,92 @@
+//! Instructions of PTX. The emitter spells them, and takes their sizes from the operands' types.
+
+use super::{AtomicOp, FloatOp, Scope, Shuffle};
+
+/// Each variant's comment lists its operands, if it has any.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Ptx {
+    Clock,
+    GlobalTimer,
+    /// Nanoseconds.
+    Sleep,
+    Exit,
+    Lane,
+    ActiveMask,
+    /// The mask.
+    WarpBarrier,
+    /// The mask, and a word that is not zero for true.
+    Ballot,
+    /// A word that is not zero for true.
+    BarrierCount,
+    /// The mask, the value, the lane or the distance, and the word that describes the segments.
+    Shuffle(Shuffle),
+    /// Two words, each of two halves.
+    HalfPairs(FloatOp),
+    /// Three words, each of two halves.
+    HalfPairsFma,
+    /// Three words, each of two bfloat16s.
+    BrainPairsFma,
+    /// These four take one scalar.
+    HalfToFloat,
+    FloatToHalf,
+    FloatToBrain,
+    ReverseBits,
+    /// A float. It saturates, but gives 0 for a NaN only between 32-bit types.
+    FloatToInteger {
+        signed: bool,
+    },
+    /// Two floats. It names its rounding, so it never fuses.
+    Unfused {
+        op: FloatOp,
+        flush: bool,
+    },
+    /// Three floats. The result is clamped between 0 and 1.
+    SaturatedFma,
+    /// A float.
+    ApproximateExp2,
+    /// A float.
+    ApproximateReciprocal,
+    /// Gives its first operand, once all the others are there.
+    After,
+    Fence(Scope),
+    /// The address.
+    AcquireLoad(Scope),
+    /// As [`AtomicOp`] says. It is relaxed.
+    Atomic(AtomicOp, Scope),
+    /// The address, and the value at which it wraps.
+    Increment,
+    /// As `Increment`.
+    Decrement,
+    /// A generic address.
+    Load {
+        bytes: u32,
+        offset: u32,
+        volatile: bool,
+    },
+    /// A generic address, and the value.
+    Store {
+        bytes: u32,
+        offset: u32,
+        volatile: bool,
+    },
+}
+
+impl Ptx {
+    /// Whether its result depends on its operands alone. Any other stays where it is.
+    pub(crate) fn is_pure(self) -> bool {
+        use Ptx::*;
+        matches!(self, Lane | After | SaturatedFma | ApproximateExp2 | ApproximateReciprocal)
+            || matches!(self, HalfPairs(_) | HalfPairsFma | BrainPairsFma | Unfused { .. })
+            || matches!(self, HalfToFloat | FloatToHalf | FloatToBrain | ReverseBits)
+            || matches!(self, FloatToInteger { .. })
+    }
+
+    pub(crate) fn first_architecture(self) -> u32 {
+        match self {
+            Self::HalfPairs(_) | Self::HalfPairsFma => 53,
+            Self::Sleep | Self::AcquireLoad(_) => 70,
+            Self::BrainPairsFma | Self::FloatToBrain => 80,
+            _ => 0,
+        }
+    }
+}

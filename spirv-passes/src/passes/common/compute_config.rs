@@ -1,0 +1,125 @@
+//! Applies the kernel's [`MathConfig`] to its arithmetic. Build options do the rest.
+
+use crate::ir::{
+    Builder, FloatOp, Function, Instruction, MathOp, Module, Op, Ptx, Rewrite, Type, Value, ValueId,
+};
+use crate::{MathConfig, Target};
+use std::collections::HashMap;
+
+pub(crate) fn run(module: &mut Module, math: MathConfig, target: &Target) {
+    for function in &mut module.functions {
+        for instruction in function.instructions_mut() {
+            if let Op::Float { contract, .. } = &mut instruction.op {
+                *contract &= math.contract;
+            }
+        }
+        if !target.features.approximations {
+            function.rewrite(undo_approximation);
+        } else if math.approximate {
+            function.rewrite(|b, instruction| approximate(b, instruction, math));
+        }
+        if target.workarounds.mend_log2 {
+            function.rewrite(mend_log2);
+        }
+        if target.workarounds.forbid_fusing {
+            function.rewrite(|b, instruction| forbid_fusing(b, instruction, math));
+        } else {
+            fuse(function);
+        }
+    }
+}
+
+/// Each function, and the driver's approximation of it.
+const APPROXIMATIONS: [(MathOp, MathOp); 11] = [
+    (MathOp::sqrt, MathOp::native_sqrt),
+    (MathOp::rsqrt, MathOp::native_rsqrt),
+    (MathOp::sin, MathOp::native_sin),
+    (MathOp::cos, MathOp::native_cos),
+    (MathOp::tan, MathOp::native_tan),
+    (MathOp::exp, MathOp::native_exp),
+    (MathOp::exp2, MathOp::native_exp2),
+    (MathOp::exp10, MathOp::native_exp10),
+    (MathOp::log, MathOp::native_log),
+    (MathOp::log2, MathOp::native_log2),
+    (MathOp::log10, MathOp::native_log10),
+];
+
+fn approximate(b: &mut Builder, instruction: &Instruction, math: MathConfig) -> Rewrite {
+    let native = match instruction.op {
+        _ if instruction.result.is_none_or(|id| b.type_of(id.into()) != Type::F32) => None,
+        Op::Float { op: FloatOp::Div, .. } if !math.exact_divide_sqrt => {
+            Some(MathOp::native_divide)
+        }
+        Op::Math(MathOp::sqrt) if math.exact_divide_sqrt => None,
+        Op::Math(op) => APPROXIMATIONS.iter().find(|it| it.0 == op).map(|it| it.1),
+        _ => None,
+    };
+    native.map_or(Rewrite::Keep, |op| Rewrite::Replace(b.math(op, &instruction.operands)))
+}
+
+fn undo_approximation(b: &mut Builder, instruction: &Instruction) -> Rewrite {
+    let Op::Math(op) = instruction.op else { return Rewrite::Keep };
+    let operands = &instruction.operands;
+    match APPROXIMATIONS.iter().find(|it| it.1 == op) {
+        Some(&(full, _)) => Rewrite::Replace(b.math(full, operands)),
+        None if op == MathOp::native_divide => {
+            Rewrite::Replace(b.float(FloatOp::Div, operands[0], operands[1]))
+        }
+        None => Rewrite::Keep,
+    }
+}
+
+/// Programs truncate `log2(n)`, so it must be exact for powers of two.
+fn mend_log2(b: &mut Builder, instruction: &Instruction) -> Rewrite {
+    if instruction.op != Op::Math(MathOp::log2) || b.type_of(instruction.operands[0]) != Type::F64 {
+        return Rewrite::Keep;
+    }
+    let bits = b.bitcast(instruction.operands[0], Type::I64);
+    let (fraction, logarithm) = (b.shl(bits, 12u64), b.math(MathOp::log2, &instruction.operands));
+    let (is_power, whole) = (b.eq(fraction, 0u64), b.math(MathOp::rint, &[logarithm]));
+    Rewrite::Replace(b.select(is_power, whole, logarithm))
+}
+
+fn forbid_fusing(b: &mut Builder, instruction: &Instruction, math: MathConfig) -> Rewrite {
+    let Op::Float { op: op @ (FloatOp::Add | FloatOp::Sub | FloatOp::Mul), contract: false } =
+        instruction.op
+    else {
+        return Rewrite::Keep;
+    };
+    let ty = b.type_of(instruction.operands[0]);
+    let flush = math.flush_denormals && ty == Type::F32;
+    Rewrite::Replace(b.ptx(Ptx::Unfused { op, flush }, &instruction.operands, ty))
+}
+
+/// Fusing here, rather than in each driver, gives them all the same answer.
+fn fuse(function: &mut Function) {
+    let is_fusable_sum = |it: &Instruction| {
+        matches!(it.op, Op::Float { op: FloatOp::Add | FloatOp::Sub, contract: true })
+    };
+    let mut products: HashMap<ValueId, Vec<Value>> = (function.instructions())
+        .filter(|it| it.op == Op::Float { op: FloatOp::Mul, contract: true })
+        .filter_map(|it| Some((it.result?, it.operands.clone())))
+        .collect();
+    let other_uses = function
+        .instructions()
+        .filter(|it| !is_fusable_sum(it))
+        .flat_map(|it| it.operands.iter().copied());
+    let other_uses =
+        other_uses.chain(function.blocks.iter().filter_map(|it| it.terminator.operand()));
+    other_uses.filter_map(Value::local).for_each(|id| _ = products.remove(&id));
+
+    function.rewrite(|b, instruction| {
+        if !is_fusable_sum(instruction) {
+            return Rewrite::Keep;
+        }
+        let factors =
+            |side: usize| Some((side, products.get(&instruction.operands[side].local()?)?));
+        let Some((side, factors)) = factors(0).or(factors(1)) else { return Rewrite::Keep };
+        let mut operands = [factors[0], factors[1], instruction.operands[1 - side]];
+        if matches!(instruction.op, Op::Float { op: FloatOp::Sub, .. }) {
+            let negated = &mut operands[if side == 0 { 2 } else { 0 }];
+            *negated = b.value(Op::Negate, &[*negated], b.type_of(*negated));
+        }
+        Rewrite::Replace(b.math(MathOp::fma, &operands))
+    });
+}

@@ -1,0 +1,9 @@
+//! What a CPU lacks of a GPU, and what its compilers must not see.
+
+pub(crate) mod loose_alignment;
+pub(crate) mod opaque_indices;
+pub(crate) mod opaque_shared;
+pub(crate) mod serial;
+pub(crate) mod thread_loops;
+pub(crate) mod unit_strides;
+pub(crate) mod wrapped_indices;

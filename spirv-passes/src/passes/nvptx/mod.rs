@@ -1,0 +1,5 @@
+//! For compilers that take inline PTX.
+
+pub(crate) mod early_loads;
+pub(crate) mod generic_access;
+pub(crate) mod warp_ptx;

@@ -1,0 +1,143 @@
+//! Lowers one kernel for one device.
+
+mod stages;
+
+pub use stages::Observer;
+pub(crate) use stages::Stages;
+
+use crate::analysis::spaces::{Space, Spaces};
+use crate::analysis::tier::Tier;
+use crate::ir::{Global, Layout, Module, Op, Type, Value};
+use crate::passes::common::kernel_args::Arguments;
+use crate::{CodeObject, Interface, Kernel, LowerError, MathConfig, Route, Target, emit};
+use std::collections::BTreeSet;
+
+/// Each thread's stack for recursive calls, until the program sets `hipLimitStackSize`.
+pub const DEFAULT_STACK_BYTES: u32 = 8192;
+
+/// Code for the driver's compiler.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Code {
+    Spirv(Vec<u32>),
+    OpenClC(String),
+}
+
+/// One kernel, named [`crate::ENTRY_POINT`], ready to build.
+#[derive(Clone, Debug)]
+pub struct Lowered {
+    pub code: Code,
+    pub interface: Interface,
+}
+
+/// What to lower, and for which device.
+#[derive(Clone, Copy)]
+pub struct Request<'a> {
+    pub object: &'a CodeObject,
+    /// An index into the record's kernels.
+    pub kernel: usize,
+    pub target: &'a Target,
+    /// The kernel's own config, after any override.
+    pub math: MathConfig,
+    /// Each thread's stack for recursive calls.
+    pub stack_bytes: u32,
+    /// Blocks of this many threads must fit the device's registers.
+    pub max_threads: Option<u32>,
+    /// The runtime can supply the contents of constant variables with each launch.
+    pub constants_by_value: bool,
+    /// Dynamic shared memory becomes a static array that takes all that the device has left.
+    pub fills_shared: bool,
+    /// The code must be right for blocks of every shape.
+    pub any_block: bool,
+}
+
+/// Lowers one kernel and the functions that it reaches.
+pub fn lower(request: Request<'_>, observe: Observer<'_>) -> Result<Lowered, LowerError> {
+    let kernel = &request.object.record().kernels[request.kernel];
+    if let Some(construct) = &kernel.refusal {
+        return Err(LowerError::Unsupported(construct.clone()));
+    }
+    let mut module = request.object.slice(&kernel.name).map_err(LowerError::Malformed)?;
+    let (interface, tier) = run_passes(&mut module, kernel, request, observe)?;
+    check_support(&module, request.target)?;
+    let code = match request.target.route {
+        Route::Spirv => Code::Spirv(emit::spirv::for_driver(module, request.target, tier)),
+        Route::OpenClC => Code::OpenClC(emit::opencl_c::write(&module, request.target, tier)),
+    };
+    Ok(Lowered { code, interface })
+}
+
+fn run_passes(
+    module: &mut Module,
+    kernel: &Kernel,
+    request: Request<'_>,
+    observe: Observer<'_>,
+) -> Result<(Interface, Tier), LowerError> {
+    let Request { object, target, .. } = request;
+    let (kernel, mut stages) = (&mut kernel.clone(), Stages { module, object, target, observe });
+    let blocks = stages.prepare(request.stack_bytes, request.any_block)?;
+    let constants = stages.memory(request.constants_by_value.then_some(kernel))?;
+    let (program_globals, declared) = (stages.module.globals.len(), shared_bytes(stages.module));
+    let tier = stages.warps(kernel.max_threads);
+    // A device with real warps has no shared memory to spare for what pairs them.
+    let static_shared_bytes =
+        if tier == Tier::Native { shared_bytes(stages.module) } else { declared };
+    let sites = stages.instrument(program_globals)?;
+    let shared_padding = stages.legalise(tier, request.math, static_shared_bytes);
+    let shared_used = static_shared_bytes.saturating_add(shared_padding.static_bytes);
+    let (geometry, Arguments { slots, hidden, block_bytes }) =
+        stages.interface(kernel, tier, request.fills_shared.then_some(shared_used))?;
+    let private_bytes = private_bytes(module);
+    Ok((
+        Interface {
+            slots,
+            hidden,
+            constants,
+            block_bytes,
+            geometry,
+            blocks,
+            static_shared_bytes,
+            shared_padding,
+            private_bytes,
+            sites,
+        },
+        tier,
+    ))
+}
+
+fn shared_bytes(module: &Module) -> u32 {
+    let used: BTreeSet<_> =
+        module.functions.iter().flat_map(|it| it.operands()).filter_map(Value::global).collect();
+    let mut total = Layout::EMPTY;
+    for id in used {
+        if let Global::Shared(layout) = module[id] {
+            total.append(layout);
+        }
+    }
+    total.size.try_into().unwrap_or(u32::MAX)
+}
+
+fn private_bytes(module: &Module) -> u64 {
+    let size = |op: &Op| match op {
+        Op::Allocate(layout) => layout.size + u64::from(layout.align),
+        _ => 0,
+    };
+    module.instructions().map(|it| size(&it.op)).sum()
+}
+
+fn check_support(module: &Module, target: &Target) -> Result<(), LowerError> {
+    let lacking =
+        |what: &str| Err(LowerError::Unsupported(format!("{what}, which this device lacks")));
+    if !target.double && module.functions.iter().any(|it| it.uses_type(Type::F64)) {
+        return lacking("double precision");
+    }
+    if !target.generic_pointers && !target.features.one_address_range {
+        let spaces = Spaces::infer(module);
+        if module
+            .function_ids()
+            .any(|id| module[id].definitions().any(|it| spaces.of(id, it) == Space::Generic))
+        {
+            return lacking("generic pointers");
+        }
+    }
+    Ok(())
+}

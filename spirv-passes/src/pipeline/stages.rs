@@ -1,0 +1,186 @@
+//! The list of passes, in stages.
+
+use crate::analysis::tier::{self, Tier};
+use crate::ir::{Module, Warp};
+use crate::passes::common::kernel_args::Arguments;
+use crate::passes::warps::reconvergence::Together;
+use crate::passes::{checks::*, common::*, cpu::*, nvptx::*, warps::*};
+use crate::{
+    BlockShapes, CodeObject, ConstantRange, Geometry, Kernel, LowerError, MathConfig,
+    SharedPadding, Target, check::Site,
+};
+
+/// Receives each pass's name and the module after it.
+pub type Observer<'a> = &'a mut dyn FnMut(&str, &Module);
+
+/// A kernel on its way through the stages, which are in the order of their methods.
+pub(crate) struct Stages<'a> {
+    pub module: &'a mut Module,
+    pub object: &'a CodeObject,
+    pub target: &'a Target,
+    pub observe: Observer<'a>,
+}
+
+/// Each pass finds the module simplified, and debug builds check what it leaves.
+macro_rules! pass {
+    ($stages:ident, $name:ident $(, $argument:expr)*) => {{
+        let result = $name::run($stages.module $(, $argument)*);
+        simplify::run($stages.module);
+        ($stages.observe)(stringify!($name), $stages.module);
+        debug_assert_eq!(crate::ir::verify($stages.module), Ok(()), "after {}", stringify!($name));
+        result
+    }};
+}
+
+impl Stages<'_> {
+    /// Brings all that threads do together into the kernel, and orders it as lock step would.
+    pub fn prepare(
+        &mut self,
+        stack_bytes: u32,
+        any_block: bool,
+    ) -> Result<BlockShapes, LowerError> {
+        // The members of a fused kernel have been through this stage.
+        let needs_lock_step = !self.object.is_fused;
+        pass!(self, simplify);
+        pass!(self, array_alignment);
+        pass!(self, bool_params);
+        pass!(self, argument_copies, self.target);
+        pass!(self, recursion, stack_bytes);
+        pass!(self, inline, self.target, needs_lock_step)?;
+        pass!(self, address_queries);
+        pass!(self, traps, self.target);
+        pass!(self, memory_blocks);
+        Ok(match needs_lock_step {
+            true => pass!(self, lock_step, any_block, self.target.features.one_address_range),
+            false => BlockShapes::ANY,
+        })
+    }
+
+    /// Gives variables their places, and finds the loops that wait. With a `kernel`, constants
+    /// become further arguments of it.
+    pub fn memory(
+        &mut self,
+        kernel: Option<&mut Kernel>,
+    ) -> Result<Vec<ConstantRange>, LowerError> {
+        pass!(self, restrict);
+        let mut constants = Vec::new();
+        // The checker needs variables by name.
+        if !self.object.is_checked() {
+            if let Some(kernel) = kernel {
+                constants = pass!(self, constant_arguments, self.object, kernel, self.target);
+            }
+            pass!(self, device_variables, self.object)?;
+        }
+        pass!(self, waiting_loops, self.target.features.independent_threads);
+        if !self.target.features.narrow_shared_addresses {
+            pass!(self, wrapped_indices);
+        }
+        Ok(constants)
+    }
+
+    /// In place of the next stage, for a member of a fused kernel, whose threads cannot exit.
+    pub fn keep_together(&mut self) {
+        if !tier::stays_together(self.module) && !tier::waits(self.module.kernel()) {
+            pass!(self, early_returns);
+        }
+    }
+
+    pub fn warps(&mut self, max_threads: Option<u32>) -> Tier {
+        let mut tier = tier::choose(self.module, self.target);
+        // Predicates may bring the whole block to each barrier, which spares it the state machine.
+        for (for_returns, for_warps) in [(true, false), (false, true), (true, true)] {
+            let is_allowed = !(for_warps && self.target.workarounds.no_block_reconvergence);
+            if is_allowed && tier == Tier::Serial && !tier::waits(self.module.kernel()) {
+                let original = self.module.clone();
+                for_returns.then(|| pass!(self, early_returns));
+                for_warps.then(|| pass!(self, reconvergence, Together::Block));
+                tier = tier::choose(self.module, self.target);
+                if tier == Tier::Serial {
+                    *self.module = original;
+                }
+            }
+        }
+        match tier {
+            Tier::Native if self.module.warp == Warp::Wide => {
+                pass!(self, reconvergence, Together::Paired);
+                pass!(self, warp_pairs, max_threads);
+                pass!(self, warp_ptx);
+            }
+            Tier::Native => {
+                pass!(self, reconvergence, Together::Native);
+                pass!(self, warp_ptx);
+            }
+            Tier::Subgroups => {
+                pass!(self, warp_subgroups);
+                pass!(self, warp_exchange, tier);
+            }
+            Tier::Exchange | Tier::Loops => pass!(self, warp_exchange, tier),
+            Tier::Serial => {}
+        }
+        tier
+    }
+
+    /// Comes after the choice of a tier, so as not to sway it.
+    pub fn instrument(&mut self, program_globals: usize) -> Result<Vec<Site>, LowerError> {
+        if !self.object.is_checked() {
+            return Ok(Vec::new());
+        }
+        pass!(self, inline_borrowers);
+        let sites = pass!(self, memory_check, self.object, self.target, program_globals);
+        pass!(self, device_variables, self.object)?;
+        Ok(sites)
+    }
+
+    /// Leaves only operations that the driver has.
+    pub fn legalise(&mut self, tier: Tier, math: MathConfig, shared_bytes: u32) -> SharedPadding {
+        let (target, workarounds) = (self.target, self.target.workarounds);
+        let padding = pass!(self, wide_alignment, target, shared_bytes, self.dynamic_align());
+        workarounds.loose_alignment.then(|| pass!(self, loose_alignment));
+        pass!(self, flatten, tier == Tier::Subgroups);
+        pass!(self, services, target);
+        pass!(self, half_arithmetic, target);
+        pass!(self, conversions, target);
+        target.features.approximations.then(|| pass!(self, gpu_maths, math, target));
+        workarounds.loose_maths.then(|| pass!(self, loose_maths));
+        pass!(self, compute_config, math, target);
+        workarounds.early_loads.then(|| pass!(self, early_loads));
+        pass!(self, atomics, math, target);
+        padding
+    }
+
+    /// Leaves no function but the kernel that asks for its place or names a global.
+    pub fn pass_ambient(&mut self) {
+        pass!(self, ambient);
+    }
+
+    /// Gives the kernel the form in which the runtime launches it. With `shared_used`, dynamic
+    /// shared memory takes all but so many bytes.
+    pub fn interface(
+        &mut self,
+        kernel: &Kernel,
+        tier: Tier,
+        shared_used: Option<u32>,
+    ) -> Result<(Geometry, Arguments), LowerError> {
+        let (target, workarounds, align) =
+            (self.target, self.target.workarounds, self.dynamic_align());
+        self.pass_ambient();
+        let geometry = match tier {
+            Tier::Native | Tier::Exchange => Geometry::Direct,
+            Tier::Subgroups => Geometry::Flattened,
+            Tier::Loops => pass!(self, thread_loops),
+            Tier::Serial => pass!(self, serial)?,
+        };
+        let left = shared_used.map(|it| dynamic_shared::all_that_is_left(target, it, align));
+        pass!(self, dynamic_shared, left);
+        let arguments = pass!(self, kernel_args, kernel, target)?;
+        workarounds.generic_access.then(|| pass!(self, generic_access));
+        workarounds.opaque_indices.then(|| pass!(self, opaque_indices));
+        (workarounds.unit_strides && tier == Tier::Exchange).then(|| pass!(self, unit_strides));
+        workarounds.opaque_shared.then(|| pass!(self, opaque_shared));
+        Ok((geometry, arguments))
+    }
+
+    fn dynamic_align(&self) -> u32 {
+        self.object.record().dynamic_shared_align.unwrap_or(1)
+    }
+}

@@ -1,0 +1,98 @@
+//! The questions that passes ask about a device and its compiler.
+
+use crate::ir::Ptx;
+use serde::{Deserialize, Serialize};
+
+/// The language that the driver is given.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Route {
+    Spirv,
+    OpenClC,
+}
+
+/// Steers lowering. Its hash is part of the cache key.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Target {
+    pub route: Route,
+    /// The compiler takes inline PTX for this architecture, which is 90 for `sm_90`.
+    pub ptx: Option<u32>,
+    pub features: Features,
+    pub workarounds: Workarounds,
+    /// Pointers of the generic address space work, whatever the driver reports.
+    pub generic_pointers: bool,
+    pub double: bool,
+    /// `cl_ext_float_atomics` offers addition in global and local memory, for both sizes.
+    pub float_atomics: bool,
+    pub max_argument_bytes: u32,
+    pub local_memory_bytes: u32,
+    /// The widest alignment that the driver gives a struct argument.
+    pub argument_alignment: u32,
+    /// The widest alignment that the driver gives a shared variable.
+    pub shared_alignment: u32,
+}
+
+impl Target {
+    pub(crate) fn offers(&self, operation: Ptx) -> bool {
+        self.ptx.is_some_and(|it| it >= operation.first_architecture())
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Features {
+    pub warps: Warps,
+    /// Private, shared and global memory are one address range, which the host shares.
+    pub one_address_range: bool,
+    /// An address in shared memory has 32 bits, and wraps there.
+    pub narrow_shared_addresses: bool,
+    /// The native functions are quicker than the full ones, and good enough for HIP's fast ones.
+    pub approximations: bool,
+    /// A waiting thread gives way to the others, and a thread can exit in any function.
+    pub independent_threads: bool,
+    /// A work-item has the stack for all threads of a block, and its loops are vectorised.
+    pub thread_loops: bool,
+}
+
+/// What the device has that behaves as a warp of 32.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Warps {
+    #[default]
+    None,
+    Subgroups,
+    /// It has PTX's warps and barriers.
+    Native,
+}
+
+/// Each profile says which driver needs one, and why.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Workarounds {
+    pub barriers: Barriers,
+    pub few_barriers: bool,
+    /// Warp operations in divergent code never become barriers of the whole block.
+    pub no_block_reconvergence: bool,
+    pub loose_alignment: bool,
+    pub own_float_atomics: bool,
+    pub loose_maths: bool,
+    pub own_exp_log_pow: bool,
+    pub mend_log2: bool,
+    /// Otherwise a pass fuses what may fuse, and the compiler is told to fuse nothing.
+    pub forbid_fusing: bool,
+    pub early_loads: bool,
+    pub generic_access: bool,
+    pub static_dynamic_shared: bool,
+    pub opaque_indices: bool,
+    pub unit_strides: bool,
+    pub opaque_shared: bool,
+    pub quick_calls: bool,
+}
+
+/// Which uniform barriers the driver's compiler is right about.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Barriers {
+    #[default]
+    All,
+    /// No pointer into a private array crosses one.
+    NoPrivatePointers,
+    /// Each is on every path, and in no loop.
+    RunOnce,
+    None,
+}

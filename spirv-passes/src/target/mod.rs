@@ -1,0 +1,7 @@
+//! What a driver can do and what it gets wrong, as far as lowering cares.
+
+mod abilities;
+mod profiles;
+
+pub use abilities::{Barriers, Features, Route, Target, Warps, Workarounds};
+pub use profiles::Driver;

@@ -1,0 +1,109 @@
+//! The abilities and the faults of each family of drivers. Only this file names one.
+
+use super::abilities::{Barriers, Features, Route, Target, Warps, Workarounds};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Driver {
+    /// NVIDIA's OpenCL. `compute_capability` is 90 for 9.0.
+    Nvidia {
+        compute_capability: u32,
+    },
+    IntelCpu,
+    IntelGpu,
+    /// PoCL on a CPU.
+    Pocl {
+        major_version: u32,
+    },
+    /// Only what the OpenCL specification promises.
+    Other,
+}
+
+impl Driver {
+    /// An adapter replaces the route and the limits by what its device reports.
+    pub fn profile(self) -> Target {
+        let mut target = Target {
+            route: Route::OpenClC,
+            ptx: None,
+            features: Features { approximations: true, ..Features::default() },
+            // The AVX-512 form of Intel's library misses HIP's limits, and OpenCL allows that.
+            workarounds: Workarounds { loose_maths: true, ..Workarounds::default() },
+            generic_pointers: true,
+            double: true,
+            float_atomics: false,
+            max_argument_bytes: 1024,
+            local_memory_bytes: 64 << 10,
+            argument_alignment: 8,
+            // What OpenCL's widest type needs.
+            shared_alignment: 128,
+        };
+        match self {
+            Self::Nvidia { compute_capability } => nvidia(&mut target, compute_capability),
+            Self::IntelCpu => intel_cpu(&mut target),
+            Self::IntelGpu => target.features.warps = Warps::Subgroups,
+            Self::Pocl { major_version } => pocl(&mut target, major_version),
+            Self::Other => {}
+        }
+        target
+    }
+}
+
+fn nvidia(target: &mut Target, compute_capability: u32) {
+    target.ptx = Some(compute_capability);
+    (target.argument_alignment, target.shared_alignment) = (16, 1024);
+    target.features.warps = Warps::Native;
+    target.features.narrow_shared_addresses = true;
+    target.features.independent_threads = true;
+    // Seen with driver 580.
+    target.workarounds = Workarounds {
+        // Its library takes more instructions for these than CUDA's.
+        own_exp_log_pow: true,
+        // Its double `log2` falls just short for some powers of two.
+        mend_log2: true,
+        // It fuses across statements.
+        forbid_fusing: true,
+        // It puts a load just ahead of its first use, behind a division's branch.
+        early_loads: true,
+        // It takes a pointer that it loaded for a global one.
+        generic_access: true,
+        // It withholds the last bytes of shared memory from an argument, but not from an array.
+        static_dynamic_shared: true,
+        ..Workarounds::default()
+    };
+}
+
+fn cpu(target: &mut Target) {
+    // Intel's native functions have only 12 bits.
+    target.features = Features { one_address_range: true, ..Features::default() };
+    // The time to build a kernel grows with the square of its barriers.
+    target.workarounds.few_barriers = true;
+    // A vector access faults if it is less aligned than it says.
+    target.workarounds.loose_alignment = true;
+    // There is no such instruction, so the driver's would be a loop too.
+    target.workarounds.own_float_atomics = true;
+}
+
+fn intel_cpu(target: &mut Target) {
+    cpu(target);
+    // It gives every thread the last one's pointer.
+    target.workarounds.barriers = Barriers::NoPrivatePointers;
+    // It gets some values wrong that it carries across the barriers of such code.
+    target.workarounds.no_block_reconvergence = true;
+    // Without a quick gather it makes wild addresses of indices that it knows to be small.
+    target.workarounds.opaque_indices = true;
+    // It gathers neighbouring elements unless the index has one form.
+    target.workarounds.unit_strides = true;
+    // It masks each operand of its own `fma`, and SPIR-V's shared atomics take a bus lock.
+    target.workarounds.quick_calls = true;
+}
+
+fn pocl(target: &mut Target, major_version: u32) {
+    cpu(target);
+    target.features.thread_loops = true;
+    target.workarounds.loose_maths = false;
+    // 3.1 miscompiles some loops with barriers. 7.1 miscompiles some under a condition, and
+    // recomputes values wrongly after others.
+    target.workarounds.barriers =
+        if major_version < 7 { Barriers::RunOnce } else { Barriers::None };
+    // 3.1 gives each group its own copy of a shared variable only after optimising.
+    target.workarounds.opaque_shared = major_version < 7;
+}
