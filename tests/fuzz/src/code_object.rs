@@ -2,7 +2,7 @@
 
 use crate::harness::{self, NVIDIA, POCL_3, lower_with, target};
 use crate::kernels;
-use spirv_passes::ir::{Global, Layout, Module};
+use spirv_passes::ir::{Global, Layout, Module, Warp};
 use spirv_passes::{CodeObject, Driver, Record, Route};
 use std::sync::LazyLock;
 use xxhash_rust::xxh3::xxh3_64;
@@ -136,9 +136,11 @@ pub fn record_seeds(_: &[Sample]) -> Vec<Vec<u8>> {
 
 /// The input is a SPIR-V module. A kernel that is read gets a record that fits it, and is lowered.
 pub fn spirv(input: &[u8]) -> bool {
-    static NO_KERNELS: LazyLock<Vec<u8>> = LazyLock::new(|| json(&Record::default()));
-    let object = parse_parts(&NO_KERNELS, input).expect("the SPIR-V is read only for a kernel");
-    let Ok(module) = object.slice("kernel") else { return false };
+    let read = |warp| {
+        let object = parse_parts(&json(&Record { warp, ..Record::default() }), input);
+        object.expect("the SPIR-V is read only for a kernel").slice("kernel").ok()
+    };
+    let Some(module) = [Warp::Narrow, Warp::Wide].into_iter().find_map(read) else { return false };
     let record = harness::record(&module);
     parse_parts(&json(&record), input).inspect(lower).is_some()
 }
