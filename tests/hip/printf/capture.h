@@ -3,24 +3,26 @@
 #include "suite.h"
 
 #include <string>
+#include <sys/mman.h>
 
 // Collects what is written to a descriptor while it lives.
 class Capture {
 public:
   explicit Capture(int descriptor) : descriptor_(descriptor), saved_(dup(descriptor)) {
     std::fflush(nullptr);
-    dup2(fileno(file_), descriptor);
+    dup2(file_, descriptor);
   }
   std::string finish() {
     std::fflush(nullptr);
     dup2(saved_, descriptor_);
-    std::string text(lseek(fileno(file_), 0, SEEK_END), 0);
-    EXPECT(pread(fileno(file_), text.data(), text.size(), 0) == ssize_t(text.size()));
-    std::fclose(file_);
+    std::string text(lseek(file_, 0, SEEK_END), 0);
+    EXPECT(pread(file_, text.data(), text.size(), 0) == ssize_t(text.size()));
+    close(file_);
     return text;
   }
 
 private:
   int descriptor_, saved_;
-  FILE *file_ = std::tmpfile();
+  // A busy disk could delay the start until the runtime had printed a report by itself.
+  int file_ = memfd_create("capture", 0);
 };
