@@ -145,11 +145,13 @@ static long long free_mib() {
   return free >> 20;
 }
 
-// Other processes change the answer too, but not in every attempt.
+// Other processes change the answer too, but not in every attempt. Linux does not count the pages
+// that it has cached for each core, so an attempt keeps its memory, and the next takes other pages.
 template <class Take> static bool lowers_free_memory_by(long long mib, Take take) {
-  for (int attempt = 0; attempt < 20; ++attempt) {
+  for (int attempt = 0; attempt < 10; ++attempt) {
     long long before = free_mib();
-    if (std::llabs(before - take() - mib) < 100)
+    take();
+    if (std::llabs(before - free_mib() - mib) < 100)
       return true;
   }
   return false;
@@ -160,24 +162,22 @@ TEST(a_cpus_free_memory_is_what_the_host_has_left) {
     SKIP("only Intel's CPU runtime reports all of the host's memory as its own");
   skip_if_checked();
   constexpr size_t bytes = 300 << 20;
-  EXPECT(lowers_free_memory_by(300, [] {
-    void *taken = mmap(nullptr, bytes, PROT_READ | PROT_WRITE,
-                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0);
-    long long free = free_mib();
-    EXPECT(munmap(taken, bytes) == 0);
-    return free;
+  std::vector<void *> mapped, allocated;
+  EXPECT(lowers_free_memory_by(300, [&] {
+    mapped.push_back(mmap(nullptr, bytes, PROT_READ | PROT_WRITE,
+                          MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0));
   }));
   // An allocation counts once, whether or not it has been written.
   for (size_t written : {size_t{0}, bytes})
-    EXPECT(lowers_free_memory_by(300, [=] {
-      void *memory;
-      OK(hipMalloc(&memory, bytes));
-      OK(hipMemset(memory, 1, written));
+    EXPECT(lowers_free_memory_by(300, [&] {
+      OK(hipMalloc(&allocated.emplace_back(), bytes));
+      OK(hipMemset(allocated.back(), 1, written));
       OK(hipDeviceSynchronize());
-      long long free = free_mib();
-      OK(hipFree(memory));
-      return free;
     }));
+  for (void *memory : mapped)
+    EXPECT(munmap(memory, bytes) == 0);
+  for (void *memory : allocated)
+    OK(hipFree(memory));
 }
 
 TEST(a_gpu_knows_its_memorys_clock_and_width) {
