@@ -45,6 +45,9 @@ template <class Query> static hipError_t polled(Query query) {
 }
 
 static void expect_reset_ends_it() {
+#ifdef __NVCC__
+  SKIP("after a failure and a reset, CUDA may find the device unavailable");
+#endif
   OK(hipDeviceReset());
   OK(hipGetLastError());
   int *out = device_zeros<int>(1), count;

@@ -95,6 +95,7 @@ TEST(a_kernel_runs_beside_polling_kernels) {
   stops_polling_kernels([](int *stop, hipStream_t stream) { set_flag<<<1, 1, 0, stream>>>(stop); });
 }
 
+#ifndef __NVCC__ // In CUDA, lanes need not meet again.
 // The loop around the lock reads many flags, so it may be a wait too.
 __global__ void queue_in_rounds(unsigned *words, int rounds, int *together) {
   volatile unsigned *serving = words + 1;
@@ -138,3 +139,4 @@ TEST(lanes_that_left_a_loop_hold_back_for_those_that_wait_in_it) {
   leave_the_queue<<<1, 128>>>(device_zeros<unsigned>(2), together);
   EXPECT(download(together, 128) == std::vector<int>(128, 32));
 }
+#endif
