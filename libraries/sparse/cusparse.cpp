@@ -134,15 +134,12 @@ private:
   bool is_kept;
 };
 
-bool is_vector(const Product &product) {
-  return product.c.columns == 1 && product.b.place(1, 0) == 1 && product.c.place(1, 0) == 1;
-}
-
 // Some releases of cuSPARSE fault on operands that are not aligned to 16 bytes, or ignore the
-// pitch of a single column. Its SpMV of compressed rows sometimes loses the last row's entry.
+// pitch of a single column. Its SpMV of compressed rows reads shared memory that it has not
+// written, and loses entries after a kernel that left certain numbers there.
 bool is_taken(const Queue &queue, const Product &product) {
   const auto &[type, alpha, a, b, beta, c] = product;
-  if (queue.route != Route::cuda || (is_vector(product) && a.is_by_rows()) ||
+  if (queue.route != Route::cuda || (product.is_vector() && a.is_by_rows()) ||
       !cusparse().is_found())
     return false;
   for (void *start : {a.major.start, a.minor.start, a.values.start, b.values.start, c.values.start})
@@ -153,7 +150,7 @@ bool is_taken(const Queue &queue, const Product &product) {
          a.entries > 0 && parts_of(a.entries, a.lines) <= a.line_length &&
          std::max({a.entries, a.lines, a.line_length}) < INT32_MAX && c.batches == 1 &&
          (a.lines_are_columns || !a.values.is_conjugated) && !b.values.is_conjugated &&
-         c.columns < 65536 && (c.columns > 1 || is_vector(product)) &&
+         c.columns < 65536 && (c.columns > 1 || product.is_vector()) &&
          !alpha.on_device == !beta.on_device && (alpha.on_device || alpha.bits[0] || alpha.bits[1]);
 }
 
@@ -168,7 +165,7 @@ ProductClass class_of(int device, const Product &product, bool is_repeatable) {
                       : beta.bits[0] == 0                         ? 1
                       : beta.bits[0] == Scalar::one(type).bits[0] ? 2
                                                                   : 3;
-  bool is_matrix = !is_vector(product);
+  bool is_matrix = !product.is_vector();
   return {uint8_t(device),
           uint8_t(type),
           beta_kind,
@@ -227,7 +224,7 @@ void run(const rosehipNativeHandles &native, const Product &product, bool is_rep
   int of_a = !a.lines_are_columns ? plain : a.values.is_conjugated ? adjoint : transposed;
   size_t bytes = 0;
 
-  if (!is_vector(product)) {
+  if (!product.is_vector()) {
     bool flips_b = b.is_row_major != c.is_row_major;
     Matrix matrix(a);
     Operand from(flips_b ? b.transposed() : b, false), to(c, false);
@@ -254,7 +251,7 @@ void run(const rosehipNativeHandles &native, const Product &product, bool is_rep
 
 bool multiply_by_cusparse(const Queue &queue, const Product &product, bool is_repeatable) {
   static auto &loaded = *new LoadedClasses;
-  if (!is_taken(queue, product) || (is_repeatable && !is_vector(product)))
+  if (!is_taken(queue, product) || (is_repeatable && !product.is_vector()))
     return false;
   hipStream_t stream = queue.stream;
   hipDevice_t device;
@@ -264,7 +261,7 @@ bool multiply_by_cusparse(const Queue &queue, const Product &product, bool is_re
   bool is_captured = capture != hipStreamCaptureStatusNone;
   ProductClass kind = class_of(device, product, is_repeatable);
   bool loads = !loaded.has(kind, stream);
-  submit(stream, is_vector(product) ? "cusparseSpMV" : "cusparseSpMM",
+  submit(stream, product.is_vector() ? "cusparseSpMV" : "cusparseSpMM",
          loads ? CallKind::loads : CallKind::enqueues, [=](const rosehipNativeHandles *native) {
            run(*native, product, is_repeatable);
            if (loads)

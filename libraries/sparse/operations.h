@@ -60,6 +60,8 @@ struct Product {
   Dense b;
   Scalar beta;
   Dense c;
+
+  bool is_vector() const { return c.columns == 1 && b.place(1, 0) == 1 && c.place(1, 0) == 1; }
 };
 void multiply(const Queue &, const Product &);
 // c = a + beta * c.
@@ -70,6 +72,11 @@ void sample_product(const Queue &, hipDataType type, Scalar alpha, const Dense &
 // y += alpha * x, for a matrix x of one row.
 void add_to_vector(const Queue &, Scalar alpha, const Sparse &x, Values y);
 void rotate(const Queue &, Scalar cosine, Scalar sine, const Sparse &x, Values y);
+
+// floor/vector_product.hip
+
+// Does what `multiply` does if the product is of the plainest kind, and says whether it was.
+bool multiply_in_tiles(const Queue &, const Product &);
 
 // floor/sparse_products.hip
 

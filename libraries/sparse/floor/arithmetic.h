@@ -39,11 +39,18 @@ template <class R> DEVICE_INLINE void add_atomically(Complex<R> *sum, Complex<R>
   atomicAdd(&sum->im, z.im);
 }
 
-template <class T> DEVICE_INLINE T from_later_lane(T value, int distance) {
-  return __shfl_down(value, distance);
+template <class T> DEVICE_INLINE T from_other_lane(T value, int bit) {
+  return __shfl_xor(value, bit);
 }
-template <class R> DEVICE_INLINE Complex<R> from_later_lane(Complex<R> z, int distance) {
-  return {__shfl_down(z.re, distance), __shfl_down(z.im, distance)};
+template <class R> DEVICE_INLINE Complex<R> from_other_lane(Complex<R> z, int bit) {
+  return {__shfl_xor(z.re, bit), __shfl_xor(z.im, bit)};
+}
+
+// Each of a group of neighbouring lanes gets the group's sum.
+template <class T> DEVICE_INLINE T sum_of_lanes(T sum, int lanes) {
+  for (int bit = lanes / 2; bit > 0; bit /= 2)
+    sum = sum + from_other_lane(sum, bit);
+  return sum;
 }
 
 template <class T>

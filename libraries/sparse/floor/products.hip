@@ -73,8 +73,7 @@ template <class T, bool HasLanes> struct RowSums {
       }
     }
     sum = sum + sum_terms<T>(a, b, column, begin + lane, end, lanes);
-    for (int distance = lanes / 2; HasLanes && distance > 0; distance /= 2)
-      sum = sum + from_later_lane(sum, distance);
+    sum = sum_of_lanes(sum, lanes);
     if (lane == 0 && is_first_pass)
       sums[row] = sum;
     else if (lane == 0)
@@ -198,7 +197,7 @@ template <class T> void rotate_as(const Queue &queue, Scalar cosine, Scalar sine
 } // namespace
 
 void multiply(const Queue &queue, const Product &product) {
-  if (product.c.rows == 0 || product.c.columns == 0)
+  if (product.c.rows == 0 || product.c.columns == 0 || multiply_in_tiles(queue, product))
     return;
   if (product.type == HIP_R_32I)
     multiply_as<int>(queue, product);

@@ -6,6 +6,7 @@
 TEST(calls_keep_order_and_can_be_captured) { check_stream_order(); }
 TEST(products) { check_products(); }
 TEST(products_with_long_rows) { check_long_rows(); }
+TEST(products_with_many_rows) { check_many_rows(); }
 TEST(solves) { check_solves(); }
 
 TEST(products_of_every_type) {
@@ -482,6 +483,7 @@ TEST_ALONE(the_portable_route) {
   // ROCm and cuSPARSE want COO sorted by row, which these kernels do not.
   check_product(Matrix::any(300, 70, 3, usual).shuffled(false), {coo}, plain, {}, 1);
   check_long_rows();
+  check_many_rows();
   check_solves();
   check_factorisation(false);
   check_factorisation(true);

@@ -13,6 +13,20 @@ struct Types {
   hipDataType a = usual, b = a, c = b, arithmetic = c;
 };
 
+static __global__ void fill_shared_memory(int value, int count) {
+  extern __shared__ int words[];
+  for (int i = threadIdx.x; i < count; i += blockDim.x)
+    static_cast<volatile int *>(words)[i] = value;
+}
+
+// A kernel that reads shared memory unwritten then finds what looks like an index of its own.
+inline void litter_shared_memory(hipStream_t stream, int value) {
+  constexpr int bytes = 30 << 10;
+  int units;
+  OK(hipDeviceGetAttribute(&units, hipDeviceAttributeMultiprocessorCount, 0));
+  fill_shared_memory<<<7 * units, 64, bytes, stream>>>(value, bytes / sizeof(int));
+}
+
 // With no columns given, it checks SpMV.
 inline void check_product(const Matrix &a, Form form, hipsparseOperation_t of_a, Types types = {},
                           int columns = -1, int batches = 1) {
@@ -39,6 +53,7 @@ inline void check_product(const Matrix &a, Form form, hipsparseOperation_t of_a,
     buffer.allocate();
     if (below(2))
       call(hipsparseSpMV_preprocess, buffer.start);
+    litter_shared_memory(library.stream, a.entries.size() + below(4));
     call(hipsparseSpMV, buffer.start);
   } else {
     auto call = [&](auto function, auto last) {
@@ -47,6 +62,7 @@ inline void check_product(const Matrix &a, Form form, hipsparseOperation_t of_a,
     };
     call(hipsparseSpMM_bufferSize, &buffer.bytes);
     call(hipsparseSpMM_preprocess, buffer.allocate());
+    litter_shared_memory(library.stream, a.entries.size() + below(4));
     call(hipsparseSpMM, buffer.start);
   }
   c.change([&](Number old) { return beta.value == 0. ? 0 : beta.value * old; });
@@ -63,6 +79,14 @@ inline void check_products() {
         check_product(a.shuffled(), Form::any(format), of_a, {}, columns,
                       columns > 0 ? one_of({1, 1, 3}) : 1);
       }
+}
+
+// Short rows, empty ones and long ones meet the ends of a kernel's tiles.
+inline void check_many_rows() {
+  for (int spacing : {1, 9, 60, 3000})
+    for (auto type : {HIP_R_32F, HIP_C_64F})
+      check_product(Matrix::any(spacing > 9 ? 5000 : 300, 150, spacing, type), Form::any(csr),
+                    plain, {type});
 }
 
 inline void check_long_rows() {
