@@ -65,6 +65,29 @@ TEST(graph_parameters_have_cudas_order) {
   EXPECT(download(values, 7) == std::vector<int>{106, 106, 106, 106, 106, 106, 100});
 }
 
+TEST(a_kernel_node_has_the_attributes_of_a_launch) {
+  int *values = device_zeros<int>(1), amount = 5;
+  void *arguments[] = {&values, &amount};
+  cudaKernelNodeParams launch = {(void *)add, dim3(2), dim3(1), 0, arguments, nullptr};
+  cudaGraph_t graph;
+  cudaGraphNode_t node;
+  OK(cudaGraphCreate(&graph, 0));
+  OK(cudaGraphAddKernelNode(&node, graph, nullptr, 0, &launch));
+  cudaLaunchAttributeValue value = {}, read = {};
+  OK(cudaGraphKernelNodeGetAttribute(node, cudaLaunchAttributeClusterDimension, &read));
+  EXPECT(read.clusterDim.x * read.clusterDim.y * read.clusterDim.z <= 1);
+  value.memSyncDomain = cudaLaunchMemSyncDomainRemote;
+  OK(cudaGraphKernelNodeSetAttribute(node, cudaLaunchAttributeMemSyncDomain, &value));
+  OK(cudaGraphKernelNodeGetAttribute(node, cudaLaunchAttributeMemSyncDomain, &read));
+  EXPECT(read.memSyncDomain == cudaLaunchMemSyncDomainRemote);
+#ifdef __ROSEHIP__
+  value.clusterDim = {2, 1, 1};
+  EXPECT_ERROR(cudaErrorNotSupported,
+               cudaGraphKernelNodeSetAttribute(node, cudaLaunchAttributeClusterDimension, &value));
+#endif
+  OK(cudaGraphDestroy(graph));
+}
+
 TEST(a_launch_takes_a_configuration_between_markers) {
   OK(cudaProfilerStart());
   nvtxRangePushA("launch");

@@ -160,6 +160,8 @@ c_types! {
         hipLaunchAttributeIgnore = 0,
         hipLaunchAttributeSynchronizationPolicy = 3,
         hipLaunchAttributeClusterDimension = 4,
+        hipLaunchAttributeClusterSchedulingPolicyPreference = 5,
+        hipLaunchAttributeMemSyncDomainMap = 9,
         hipLaunchAttributeMemSyncDomain = 10,
         hipLaunchAttributeExtDynDataPrefetch = 1024,
         hipMemAllocationTypeManaged = 2,

@@ -4,6 +4,13 @@ use super::prelude::*;
 use super::{NO_EVENTS, active_blocks, launch_handle, launch_registered, shape, stub_or_handle};
 use spirv_passes::Shape;
 
+pub(super) fn check_cluster(size: dim3, refusal: ErrorCode) -> Result<()> {
+    match size.x.max(size.y).max(size.z) {
+        0 | 1 => Ok(()),
+        _ => Err(Error::new(refusal, "Rosehip has no clusters of several blocks")),
+    }
+}
+
 /// Gives whether the launch is cooperative. The other attributes are hints.
 fn read_attributes(
     list: *const hipLaunchAttribute,
@@ -16,9 +23,7 @@ fn read_attributes(
         let (flag, cluster) = unsafe { (attribute.val.cooperative, attribute.val.clusterDim) };
         match attribute.id.0 {
             _ if attribute.id == hipLaunchAttributeID::Cooperative => is_cooperative = flag != 0,
-            hipLaunchAttributeClusterDimension if cluster.x.max(cluster.y).max(cluster.z) > 1 => {
-                return Err(Error::new(for_clusters, "Rosehip has no clusters of several blocks"));
-            }
+            hipLaunchAttributeClusterDimension => check_cluster(cluster, for_clusters)?,
             hipLaunchAttributeIgnore..=hipLaunchAttributeMemSyncDomain
             | hipLaunchAttributeExtDynDataPrefetch => {}
             _ => return Err(ErrorCode::InvalidValue.into()),

@@ -2,6 +2,7 @@
 
 use super::contents::{Note, noted, noted_batch};
 use super::{lend, with_node};
+use crate::api::launch_config::check_cluster;
 use crate::api::prelude::*;
 use crate::core::Transfer;
 use crate::core::graph::Node;
@@ -135,6 +136,11 @@ struct Hints {
     cooperative: c_int,
     priority: c_int,
     window: hipAccessPolicyWindow,
+    cluster: [u32; 3],
+    cluster_policy: c_int,
+    domain: c_int,
+    /// `None` for the map of each domain to its own number.
+    domain_map: Option<[u8; 2]>,
 }
 
 /// Whether the node is cooperative, and its hints.
@@ -277,6 +283,16 @@ entry_points!(
             }
             hipLaunchAttributeID::Cooperative => Out(value.cast()).write(c_int::from(cooperative)),
             hipLaunchAttributeID::Priority => Out(value.cast()).write(hints.priority),
+            _ if name.0 == hipLaunchAttributeClusterDimension => {
+                Out(value.cast()).write(hints.cluster)
+            }
+            _ if name.0 == hipLaunchAttributeClusterSchedulingPolicyPreference => {
+                Out(value.cast()).write(hints.cluster_policy)
+            }
+            _ if name.0 == hipLaunchAttributeMemSyncDomain => Out(value.cast()).write(hints.domain),
+            _ if name.0 == hipLaunchAttributeMemSyncDomainMap => {
+                Out(value.cast()).write(hints.domain_map.unwrap_or([0, 1]))
+            }
             _ => Err(ErrorCode::InvalidValue.into()),
         }
     }
@@ -294,6 +310,19 @@ entry_points!(
                 cooperative = hints.cooperative != 0
             }
             hipLaunchAttributeID::Priority => hints.priority = In(value.cast()).get()?,
+            _ if name.0 == hipLaunchAttributeClusterDimension => {
+                check_cluster(In(value.cast()).get()?, ErrorCode::NotSupported)?;
+                hints.cluster = In(value.cast()).get()?
+            }
+            _ if name.0 == hipLaunchAttributeClusterSchedulingPolicyPreference => {
+                hints.cluster_policy = In(value.cast()).get()?
+            }
+            _ if name.0 == hipLaunchAttributeMemSyncDomain => {
+                hints.domain = In(value.cast()).get()?
+            }
+            _ if name.0 == hipLaunchAttributeMemSyncDomainMap => {
+                hints.domain_map = Some(In(value.cast()).get()?)
+            }
             _ => return Err(ErrorCode::InvalidValue.into()),
         }
         let hipAccessPolicyWindow { hitProp, missProp, hitRatio, num_bytes, .. } = hints.window;
