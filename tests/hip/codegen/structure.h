@@ -70,7 +70,9 @@ SAME_AS_HOST(bit_fields_punning_and_aggregates) {
   NOTE(pun.whole);
 
   u8 *bytes = reinterpret_cast<u8 *>(words);
+#if !defined(__NVCC__) || defined(__ROSEHIP__) // NVIDIA's nvcc drops a kernel that calls it.
   __builtin_memmove(bytes + a % 9, bytes + b % 9, c % 33);
+#endif
   memset(bytes + b % 20, static_cast<int>(a), c % 5);
   u32 unaligned;
   memcpy(&unaligned, bytes + a % 40, sizeof unaligned);

@@ -79,7 +79,7 @@ template <class Real> Real from_unsigned(uint64_t value) {
 template <class Integer> Integer saturated(long double value) {
   using Limits = std::numeric_limits<Integer>;
   return std::isnan(value) ? 0
-                           : Integer(fminl(fmaxl(rintl(value), (long double)Limits::min()),
+                           : Integer(fminl(fmaxl(nearbyintl(value), (long double)Limits::min()),
                                            (long double)Limits::max()));
 }
 
