@@ -303,3 +303,19 @@ TEST(every_8_bit_float) {
     }
   }
 }
+
+__global__ void inverse_roots(float *numbers) {
+  int at = blockIdx.x * blockDim.x + threadIdx.x;
+  numbers[at] = __frsqrt_rn(numbers[at]);
+}
+
+TEST(the_inverse_root_is_exact_at_every_exponent) {
+  std::vector<float> inputs = {0.0f, -0.0f, INFINITY, 0x1.745472p0f, 0x1.fffffcp1f, 0x1.13e07p1f};
+  for (unsigned bits = 1; inputs.size() < 1 << 14; bits += 0x7f800000 >> 14)
+    std::memcpy(&inputs.emplace_back(), &bits, sizeof bits);
+  float *numbers = upload(inputs);
+  inverse_roots<<<inputs.size() / 256, 256>>>(numbers);
+  std::vector<float> roots = download(numbers, inputs.size());
+  for (size_t at = 0; at < inputs.size(); ++at)
+    EXPECT(roots[at] == float(1 / sqrtl(inputs[at])));
+}

@@ -207,5 +207,20 @@ __ROSEHIP_EACH_ROUNDING(__ROSEHIP_ROUNDED, float, f, __fmaf)
 __ROSEHIP_EACH_ROUNDING(__ROSEHIP_ROUNDED, double, d, __fma)
 #undef __ROSEHIP_ROUNDED
 
-// Rounding twice is harmless here: no float's reciprocal root lies that close to a tie.
-__ROSEHIP_DEVICE float __frsqrt_rn(float __x) { return float(1 / ::sqrt(double(__x))); }
+// ROCm's is the approximate instruction, so fast maths gets that.
+__ROSEHIP_DEVICE float __frsqrt_rn(float __x) {
+#ifdef __FAST_MATH__
+  return ::rsqrtf(__x);
+#else
+  float __scaled = __fmul_rn(__x, __x < 1 ? 0x1p64f : 0x1p-64f), __root = ::rsqrtf(__scaled);
+  if (!(__scaled > 0 && __root > 0))
+    return __root;
+  // From a guess within one unit, a step gives the nearest float, as trying them all has shown.
+  for (int __step = 0; __step < 2; ++__step) {
+    float __square = __fmul_rn(__root, __root), __rest = ::fma(__root, __root, -__square);
+    float __error = ::fma(__rest, -__scaled, ::fma(__square, -__scaled, 1.0f));
+    __root = ::fma(::fma(0.375f, __error, 0.5f), __fmul_rn(__error, __root), __root);
+  }
+  return __fmul_rn(__root, __x < 1 ? 0x1p32f : 0x1p-32f);
+#endif
+}
