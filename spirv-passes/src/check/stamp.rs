@@ -5,15 +5,24 @@
 //! counts the block's barriers, and the step the warp's own barriers and fences within an epoch.
 //! Both stop at their highest value, and a stamp that has one of those counts as ordered.
 
+use super::MAX_ACCESS_BYTES;
 use serde::{Deserialize, Serialize};
 
-/// The shadow of a word of 4 bytes: the stamp of its latest plain write or else its first atomic, and those of two reads or
-/// atomics by threads that are far apart.
+/// The shadow of a word of 4 bytes: the stamp of its latest plain write or else its first atomic, and
+/// those of two reads or atomics by threads that are far apart.
 pub const CELL_BYTES: u64 = 24;
 /// In shared memory a fourth word has the start of the block's stamps, and a bit for each byte that
 /// the block has written.
 pub const SHARED_CELL_BYTES: u64 = 32;
+/// The cells of so many words are interleaved, part by part, so that a warp's accesses coalesce.
+pub const INTERLEAVED_CELLS: u64 = 16;
 const THREAD_BITS: u32 = 10;
+
+/// How many cells shadow a range, and an access that starts at its end.
+pub fn cells_for(bytes: u64) -> u64 {
+    // The range may start in the middle of a word.
+    ((bytes + MAX_ACCESS_BYTES).div_ceil(4) + 1).next_multiple_of(INTERLEAVED_CELLS)
+}
 
 /// The lowest bits of a stamp.
 pub(crate) struct Access;
@@ -32,6 +41,9 @@ impl Access {
     pub const VALUE_SHIFT: u64 = 6;
     /// A prime, so that a change of one bit always shows.
     pub const DIGESTS: u64 = 61;
+    /// In place of the digest, for a write of what was computed from the old value. Two threads may
+    /// then write one value only because an update was lost.
+    pub const UPDATED: u64 = (Self::DIGESTS + 1) << Self::VALUE_SHIFT;
     /// A store that no loop repeats, so that the lanes which make it do so at once.
     pub const LONE: u64 = 0x1000;
     pub const SITE_SHIFT: u32 = 13;

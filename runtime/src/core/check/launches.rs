@@ -9,8 +9,7 @@ use crate::core::side_table::SideTable;
 use crate::core::{AnyStream, Device, Error, Mark, Result, Stream, Token};
 use spirv_passes::Shape;
 use spirv_passes::check::{
-    CLOCKS_BYTES, Checked, LAUNCH_WORDS, LaunchWord, MAX_ACCESS_BYTES, SHARED_CELL_BYTES,
-    UNORDERED_RANGES,
+    CLOCKS_BYTES, Checked, LAUNCH_WORDS, LaunchWord, SHARED_CELL_BYTES, UNORDERED_RANGES, cells_for,
 };
 use std::collections::VecDeque;
 use std::ops::Range;
@@ -134,7 +133,7 @@ impl Launches {
         let interface = &launch.program.interface;
         let Some(last) = interface.checked.shared.last() else { return Ok([0; 3]) };
         let dynamic = interface.local_bytes(launch.shape.dynamic_shared_bytes).into();
-        let words = (last.offset + last.bytes.unwrap_or(dynamic) + MAX_ACCESS_BYTES).div_ceil(4);
+        let words = cells_for(last.offset + last.bytes.unwrap_or(dynamic));
         let (slot_bytes, units) =
             (words * SHARED_CELL_BYTES, u64::from(device.caps().compute_units));
         let bytes = MAX_SHARED_CELL_BYTES.min(units.max(4) * UNIT_SHARED_CELL_BYTES);

@@ -4,7 +4,7 @@ use super::own_memory::{OwnMemory, Writer};
 use crate::abi::ErrorCode;
 use crate::core::{Device, Fill, Result, ensure};
 use crate::hal::{Address, Pattern};
-use spirv_passes::check::{CELL_BYTES, MAX_ACCESS_BYTES};
+use spirv_passes::check::{CELL_BYTES, MAX_ACCESS_BYTES, cells_for};
 use std::sync::Arc;
 
 /// Which shadows a range is to have.
@@ -17,7 +17,10 @@ pub(super) struct Wanted {
 impl Wanted {
     pub fn bytes(self, range_bytes: u64) -> [u64; 2] {
         let padded = (range_bytes + MAX_ACCESS_BYTES).next_multiple_of(8);
-        [u64::from(self.cells) * padded / 4 * CELL_BYTES, u64::from(self.written) * padded]
+        [
+            u64::from(self.cells) * cells_for(range_bytes) * CELL_BYTES,
+            u64::from(self.written) * padded,
+        ]
     }
 }
 

@@ -14,6 +14,9 @@ use crate::ir::{
 };
 use std::collections::{HashMap, HashSet};
 
+/// How many of the values that lead to a store's are searched for the old one.
+const MAX_UPDATE_STEPS: usize = 32;
+
 /// One number that depends on all of a value's bits.
 fn fold(b: &mut Builder, value: Value) -> Formula {
     b.scalars(value).into_iter().fold(0u64.into(), |folded, scalar| {
@@ -38,12 +41,32 @@ fn changed_bytes(b: &mut Builder, exchange: &Instruction) -> [Formula; 2] {
     [first, changed.equals(0u32).pick(0u64, below + 1u64 - above)]
 }
 
+/// The address and the value of each store whose value is computed from a load of that address.
+fn updates(function: &Function) -> HashSet<[Value; 2]> {
+    let definitions = function.definitions_by_value();
+    let is_update = |&[address, value]: &[Value; 2]| {
+        let mut left = vec![value];
+        (0..MAX_UPDATE_STEPS).any(|step| {
+            match left.get(step).and_then(|it| definitions.get(&it.local()?)).map(|it| it.1) {
+                Some(load) if load.address().is_some() => return load.address() == Some(address),
+                Some(other) => left.extend(other.operands.iter().filter(|it| it.local().is_some())),
+                None => {}
+            }
+            false
+        })
+    };
+    let stores = function.instructions().filter(|it| matches!(it.op, Op::Store { .. }));
+    stores.map(|it| [it.operands[0], it.operands[1]]).filter(is_update).collect()
+}
+
 /// Works on one function.
 struct Describer<'a> {
     timing: &'a mut Timing,
     /// The thread's stamp, which any function but the kernel gets as one more parameter.
     given: Option<Value>,
     used: HashSet<ValueId>,
+    /// See [`updates`].
+    updates: HashSet<[Value; 2]>,
 }
 
 impl Describer<'_> {
@@ -90,7 +113,9 @@ impl Describer<'_> {
             false => (self.timing.sites.number(site), 0),
         };
         let mut stamp = self.now(b) | (self.timing.site_bits(number) | manner | lone);
-        if is_store {
+        if is_store && self.updates.contains(&[access.operands[0], access.operands[1]]) {
+            stamp = stamp | Access::UPDATED;
+        } else if is_store {
             stamp = stamp
                 | ((fold(b, access.operands[1]) % Access::DIGESTS + 1u64) << Access::VALUE_SHIFT);
         }
@@ -155,7 +180,7 @@ pub(crate) fn run(module: &mut Module, timing: &mut Timing) {
         let mut repetitions = repetitions(function).into_iter();
         let used = function.operands().filter_map(Value::local).collect();
         let given = (!function.is_kernel).then(|| function.add_parameter(Type::I64).id.into());
-        let mut describer = Describer { timing, given, used };
+        let mut describer = Describer { timing, given, used, updates: updates(function) };
         function.rewrite(|b, instruction| {
             let is_repeated = repetitions.next().unwrap_or_default();
             if let Op::Call(callee) = instruction.op

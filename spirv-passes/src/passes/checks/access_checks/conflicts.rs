@@ -42,7 +42,7 @@ pub(super) fn judge(
         b.leave_when(is_ordered, Terminator::Return(Some(0u64.into())));
 
         let both_write = b.compute(earlier.has(Access::VALUE) & own.has(Access::VALUE));
-        let is_known = (own & Access::VALUE).differs(Access::VALUE);
+        let is_known = (own & Access::VALUE).below(Access::UPDATED);
         let agree =
             b.compute(both_write & is_known & !(earlier ^ own).has(Access::VALUE | Access::BYTES));
         let is_agreed = |it: Value| (it & Access::MANNER).equals(Access::AGREED);

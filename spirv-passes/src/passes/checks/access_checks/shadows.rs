@@ -3,7 +3,8 @@
 use super::conflicts::{self, Judge};
 use crate::Target;
 use crate::check::{
-    Access, CELL_BYTES, Checks, Finding, LaunchWord, Memory, Range, SHARED_CELL_BYTES,
+    Access, CELL_BYTES, Checks, Finding, INTERLEAVED_CELLS, LaunchWord, Memory, Range,
+    SHARED_CELL_BYTES,
 };
 use crate::ir::{AtomicOp, Builder, Formula, Module, Operand, Type, Value, Watch};
 use crate::passes::checks::common::clocks::{Stamps, launch_word};
@@ -13,6 +14,11 @@ use crate::passes::checks::common::table::{Record, address_of};
 use crate::passes::checks::thread_clocks::Timing;
 
 const KINDS: [Watch; 4] = [Watch::Read, Watch::Write, Watch::Signal, Watch::Update];
+
+/// The offsets of a cell's parts. The writer's comes first.
+const FIRST_READER: u64 = 8 * INTERLEAVED_CELLS;
+const SECOND_READER: u64 = 2 * FIRST_READER;
+const WRITTEN_BYTES: u64 = 3 * FIRST_READER;
 
 /// Each routine takes the stamp, the address or shared offset, and the bytes. One for global memory
 /// then takes the address of the record that the access most likely lies in.
@@ -71,6 +77,10 @@ impl Shadows {
     pub fn in_shared(&self, b: &mut Builder, kind: Watch, operands: &[Value], offset: Formula) {
         self.shared[kind as usize].call(b, [operands[2].into(), offset, operands[1].into()]);
     }
+}
+
+fn cell_offset(word: Value, cell_bytes: u64) -> Formula {
+    (word & !(INTERLEAVED_CELLS - 1)) * cell_bytes + (word & (INTERLEAVED_CELLS - 1)) * 8u64
 }
 
 /// Gives `body` each word's number and the bits of its bytes that are touched, and joins its results.
@@ -135,7 +145,8 @@ impl Visit {
         if self.checks.races {
             b.leave_when(cells.equals(0u64), DONE);
             each_word(b, [address, bytes], |b, word, touched| {
-                let cell = b.compute(cells + (word - (start >> 2u64)) * CELL_BYTES);
+                let word = b.compute(word - (start >> 2u64));
+                let cell = b.compute(cells + cell_offset(word, CELL_BYTES));
                 let stamp = b.or(stamp, touched);
                 self.visit_cell(b, cell, stamp, address);
                 0u64.into()
@@ -175,7 +186,7 @@ impl Visit {
             [SharedCells, SharedSlotBytes, LastSharedSlot].map(|it| launch_word(b, it));
         let cells = b.compute(pool + ((stamp >> self.stamps.block_shift) & last) * slot_bytes);
         let written = each_word(b, [offset, bytes], |b, word, touched| {
-            let cell = b.compute(cells + word * SHARED_CELL_BYTES);
+            let cell = b.compute(cells + cell_offset(word, SHARED_CELL_BYTES));
             if self.checks.races {
                 let stamp = b.or(stamp, touched);
                 self.visit_cell(b, cell, stamp, offset);
@@ -202,7 +213,8 @@ impl Visit {
         stamp: Value,
         touched: Value,
     ) -> Value {
-        let (place, start) = (b.add(cell, CELL_BYTES), b.compute(self.stamps.block_start(stamp)));
+        let (place, start) =
+            (b.add(cell, WRITTEN_BYTES), b.compute(self.stamps.block_start(stamp)));
         let shown = read(b, place);
         let all = (shown - start).least(Access::BYTES);
         let written = b.compute(shown.below(start).pick(0u64, all) & touched);
@@ -246,7 +258,10 @@ impl Visit {
     /// Each access notes itself before it looks for the other kind, so that of two at once, one sees
     /// the other.
     fn visit_cell(self, b: &mut Builder, cell: Value, mut own: Value, address: Value) {
-        let readers = |b: &mut Builder| [8u64, 16].map(|it| read(b, cell + it));
+        // A block's threads share a cache, which keeps the shadows of its shared memory near.
+        let part =
+            |b: &mut Builder, it: u64| read_as(b, Type::I64, cell + it, self.horizon.is_some());
+        let readers = |b: &mut Builder| [FIRST_READER, SECOND_READER].map(|it| part(b, it));
         let others = if self.kind == Watch::Write {
             let writer = match self.is_alone {
                 true => {
@@ -256,23 +271,32 @@ impl Visit {
                 }
                 false => update(b, AtomicOp::Exchange, cell, own),
             };
+            // On a GPU these are then under way beside the exchange.
+            let readers = readers(b);
             let agrees = self.compare(b, writer, own, address).differs(0u64);
             let agrees = b.compute(agrees);
             own = b.compute(agrees.pick((own & !Access::MANNER) | Access::AGREED, own));
             b.when(agrees, |b| write(b, cell, own));
-            readers(b).to_vec()
+            readers.to_vec()
         } else {
-            let [first, second] = readers(b);
+            let ([first, second], writer) = (readers(b), part(b, 0));
             let join = |b: &mut Builder| {
-                self.join_readers(b, cell, [first, second], own);
-                read(b, cell)
+                let has_joined = self.join_readers(b, cell, [first, second], own);
+                b.choose(has_joined, |b| part(b, 0), |_| writer)
             };
             // Where nothing has written, an atomic stays in that place, so that no read displaces it.
             let writer = match self.horizon.filter(|_| self.kind != Watch::Read) {
                 Some(horizon) => {
-                    let writer = read(b, cell);
                     let is_free = b.ult(writer, horizon);
-                    b.choose(is_free, |b| update(b, AtomicOp::Exchange, cell, own), join)
+                    let take = |b: &mut Builder| {
+                        // Others may have found it free at the same time.
+                        let displaced = update(b, AtomicOp::Exchange, cell, own);
+                        b.when(displaced.at_least(horizon), |b| {
+                            self.join_readers(b, cell, [first, second], displaced);
+                        });
+                        displaced
+                    };
+                    b.choose(is_free, take, join)
                 }
                 None => join(b),
             };
@@ -282,8 +306,14 @@ impl Visit {
     }
 
     /// Keeps the two readers that are furthest apart. A later write is then ordered after both only if
-    /// it is after those between them too.
-    fn join_readers(self, b: &mut Builder, cell: Value, [first, second]: [Value; 2], own: Value) {
+    /// it is after those between them too. Gives whether it has kept this one.
+    fn join_readers(
+        self,
+        b: &mut Builder,
+        cell: Value,
+        [first, second]: [Value; 2],
+        own: Value,
+    ) -> Value {
         // A thread's own atomic says more than its read.
         let covers = |earlier: Value| {
             let lacking = own & !earlier;
@@ -291,16 +321,20 @@ impl Visit {
                 & !lacking.has(Access::BYTES | Access::VALUE)
                 & (earlier ^ own).below(self.stamps.layout.step_unit())
         };
-        b.when(!covers(first) & !covers(second), |b| {
+        let is_new = b.compute(!covers(first) & !covers(second));
+        let join = |b: &mut Builder| {
             let takes_first = b.compute(self.is_settled(first, own));
             let mut takes_second =
                 self.is_settled(second, own) | (first ^ second).below((first ^ own) >> 1u64);
             if self.horizon.is_some() {
                 takes_second = takes_second | second.below(launch_word(b, LaunchWord::Start));
             }
-            b.when(takes_first | takes_second, |b| {
-                write(b, cell + takes_first.pick(8u64, 16u64), own)
+            let takes_one = b.compute(takes_first | takes_second);
+            b.when(takes_one, |b| {
+                write(b, cell + takes_first.pick(FIRST_READER, SECOND_READER), own)
             });
-        });
+            takes_one
+        };
+        b.choose(is_new, join, |_| false.into())
     }
 }
