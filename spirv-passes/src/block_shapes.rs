@@ -4,6 +4,7 @@
 //! a thread's own only while the block is no wider than a row. Lowering proves such things for the
 //! usual shapes, and a launch with another one gets code that assumes nothing.
 
+use crate::ir::Warp;
 use serde::{Deserialize, Serialize};
 use std::sync::LazyLock;
 
@@ -36,22 +37,26 @@ pub struct BlockShapes {
     listed: u128,
     /// Of those, only blocks that are one thread wide count.
     only_columns: bool,
+    /// And only those whose width is a multiple of this.
+    width_unit: u32,
 }
 
 impl BlockShapes {
     const UNKNOWN_BIT: u128 = 1;
     const ROW_BIT: u128 = 2;
-    pub(crate) const ANY: Self = Self { listed: Self::UNKNOWN_BIT, only_columns: false };
+    pub(crate) const ANY: Self =
+        Self { listed: Self::UNKNOWN_BIT, only_columns: false, width_unit: 1 };
 
     #[inline]
     pub fn is_any(self) -> bool {
-        self.listed & Self::UNKNOWN_BIT != 0 && !self.only_columns
+        self.listed & Self::UNKNOWN_BIT != 0 && !self.only_columns && self.width_unit == 1
     }
 
     #[inline]
     pub fn contains(self, block: [u32; 3]) -> bool {
         match block {
             [width, _, _] if self.only_columns && width > 1 => false,
+            [width, _, _] if width & (self.width_unit - 1) != 0 => false,
             _ if self.listed & Self::UNKNOWN_BIT != 0 => true,
             [_, 1, 1] => self.listed & Self::ROW_BIT != 0,
             _ => self.iter().any(|it| it == BlockShape::Exact(block)),
@@ -73,6 +78,10 @@ impl BlockShapes {
 
     pub(crate) fn intersection(self, other: Self) -> Self {
         Self { listed: self.listed & other.listed, ..self }
+    }
+
+    pub(crate) fn of_whole_warps(self, warp: Warp) -> Self {
+        Self { width_unit: warp.lanes(), ..self }
     }
 
     pub(crate) fn columns_if(self, only_columns: bool) -> Self {

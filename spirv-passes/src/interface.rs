@@ -47,6 +47,8 @@ pub struct Shape {
     pub dynamic_shared_bytes: u32,
     /// Every block must run at the same time.
     pub cooperative: bool,
+    /// It may start before the kernel ahead of it in its stream has ended.
+    pub starts_early: bool,
 }
 
 /// A launch as the driver sees it.
@@ -58,6 +60,8 @@ pub struct Dispatch {
     pub scratch_bytes: u64,
     /// Every group must run at the same time.
     pub cooperative: bool,
+    /// As [`Shape::starts_early`]. It is never cooperative too.
+    pub starts_early: bool,
 }
 
 /// Bytes of the module's variable block that the runtime copies into the argument block.
@@ -104,6 +108,8 @@ pub struct Interface {
     pub shared_padding: SharedPadding,
     /// A thread may spin until another launch acts, on a device that then never stops it.
     pub spins: bool,
+    /// It waits by itself for the launch ahead of it.
+    pub may_start_early: bool,
     /// An upper bound for one work-item.
     pub private_bytes: u64,
     /// The host's arguments that must not point to pinned memory. Empty unless the device lacks
@@ -151,6 +157,7 @@ impl Interface {
             local_bytes: self.local_bytes(shape.dynamic_shared_bytes).max(1),
             scratch_bytes: 0,
             cooperative: shape.cooperative,
+            starts_early: shape.starts_early && self.may_start_early && !shape.cooperative,
         };
         match self.geometry {
             Geometry::Direct => {}
@@ -238,6 +245,11 @@ impl Interface {
 }
 
 impl Shape {
+    #[inline]
+    pub fn new(grid: [u32; 3], block: [u32; 3], dynamic_shared_bytes: u32) -> Self {
+        Self { grid, block, dynamic_shared_bytes, cooperative: false, starts_early: false }
+    }
+
     #[inline]
     pub fn blocks(&self) -> u64 {
         self.grid.iter().fold(1, |blocks, &size| blocks.saturating_mul(size.into()))

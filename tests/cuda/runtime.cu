@@ -99,6 +99,51 @@ TEST(a_launch_takes_a_configuration_between_markers) {
   EXPECT(download(values, 2) == std::vector<int>{3, 3});
 }
 
+// It lets the next launch start at once, and then takes its time over the last one's results.
+__global__ void add_to_last(const unsigned *last, unsigned *sums, int count) {
+  cudaTriggerProgrammaticLaunchCompletion();
+  int own = blockIdx.x * blockDim.x + threadIdx.x;
+  cudaGridDependencySynchronize();
+  unsigned sum = last[count - 1 - own];
+  __nanosleep(5000);
+  sums[own] = sum + 1;
+}
+
+TEST(launches_that_start_early_see_the_last_results) {
+  constexpr int blocks = 8, threads = 64, count = blocks * threads, launches = 40;
+  unsigned *arrays[] = {device_zeros<unsigned>(count), device_zeros<unsigned>(count)};
+  cudaStream_t stream;
+  OK(cudaStreamCreate(&stream));
+  cudaLaunchAttribute early = {cudaLaunchAttributeProgrammaticStreamSerialization};
+  cudaLaunchConfig_t configuration = {dim3(blocks), dim3(threads), 0, stream, &early, 1};
+  auto launch_all = [&](bool is_early) {
+    early.val.programmaticStreamSerializationAllowed = is_early;
+    for (int i = 0; i < launches; ++i)
+      OK(cudaLaunchKernelEx(&configuration, add_to_last, arrays[i % 2], arrays[1 - i % 2], count));
+  };
+  unsigned rounds = 0;
+  auto check_round = [&] {
+    OK(cudaStreamSynchronize(stream));
+    EXPECT(download(arrays[0], count) == std::vector<unsigned>(count, ++rounds * launches));
+  };
+  cudaGraphExec_t executable = nullptr;
+  for (bool is_early : {true, true, false, true}) {
+    launch_all(is_early);
+    check_round();
+    cudaGraph_t graph;
+    OK(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
+    launch_all(is_early);
+    OK(cudaStreamEndCapture(stream, &graph));
+    cudaGraphExecUpdateResultInfo info;
+    if (!executable || cudaGraphExecUpdate(executable, graph, &info) != cudaSuccess)
+      OK(cudaGraphInstantiate(&executable, graph));
+    for (int again = 0; again < 3; ++again) {
+      OK(cudaGraphLaunch(executable, stream));
+      check_round();
+    }
+  }
+}
+
 __global__ void fetch(cudaTextureObject_t texture, float2 *texel) {
   *texel = tex1Dfetch<float2>(texture, 1);
 }

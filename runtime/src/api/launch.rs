@@ -35,12 +35,7 @@ thread_local! {
 
 pub fn shape(grid: dim3, block: dim3, shared_bytes: usize, cooperative: bool) -> Shape {
     let [grid, block] = [grid, block].map(|size| [size.x, size.y, size.z]);
-    Shape {
-        grid,
-        block,
-        dynamic_shared_bytes: shared_bytes.try_into().unwrap_or(u32::MAX),
-        cooperative,
-    }
+    Shape { cooperative, ..Shape::new(grid, block, shared_bytes.try_into().unwrap_or(u32::MAX)) }
 }
 
 /// Copies the arguments, from a pointer to each or from the packed buffer that `extra` names.

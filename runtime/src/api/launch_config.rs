@@ -11,25 +11,29 @@ pub(super) fn check_cluster(size: dim3, refusal: ErrorCode) -> Result<()> {
     }
 }
 
-/// Gives whether the launch is cooperative. The other attributes are hints.
-fn read_attributes(
+/// CUDA's `cudaLaunchAttributeProgrammaticStreamSerialization`, which HIP lacks.
+const STARTS_EARLY: u32 = 6;
+
+/// The attributes that a shape has no place for are hints.
+fn with_attributes(
+    mut shape: Shape,
     list: *const hipLaunchAttribute,
     count: u32,
     for_clusters: ErrorCode,
-) -> Result<bool> {
-    let mut is_cooperative = false;
+) -> Result<Shape> {
     for attribute in In(list).slice(count as usize)? {
         // SAFETY: both members are plain numbers, and the id says which one counts.
         let (flag, cluster) = unsafe { (attribute.val.cooperative, attribute.val.clusterDim) };
         match attribute.id.0 {
-            _ if attribute.id == hipLaunchAttributeID::Cooperative => is_cooperative = flag != 0,
+            _ if attribute.id == hipLaunchAttributeID::Cooperative => shape.cooperative = flag != 0,
+            STARTS_EARLY => shape.starts_early = flag != 0,
             hipLaunchAttributeClusterDimension => check_cluster(cluster, for_clusters)?,
             hipLaunchAttributeIgnore..=hipLaunchAttributeMemSyncDomain
             | hipLaunchAttributeExtDynDataPrefetch => {}
             _ => return Err(ErrorCode::InvalidValue.into()),
         }
     }
-    Ok(is_cooperative)
+    Ok(shape)
 }
 
 entry_points!(
@@ -39,8 +43,8 @@ entry_points!(
         arguments: In<*const u8>,
     ) {
         let it = config.get()?;
-        let cooperative = read_attributes(it.attrs, it.numAttrs, ErrorCode::NotSupported)?;
-        let shape = shape(it.gridDim, it.blockDim, it.dynamicSmemBytes, cooperative);
+        let shape = shape(it.gridDim, it.blockDim, it.dynamicSmemBytes, false);
+        let shape = with_attributes(shape, it.attrs, it.numAttrs, ErrorCode::NotSupported)?;
         launch_registered(stub, shape, arguments, it.stream)
     }
 
@@ -51,12 +55,9 @@ entry_points!(
         extra: In<usize>,
     ) {
         let it = config.get()?;
-        let shape = Shape {
-            grid: [it.gridDimX, it.gridDimY, it.gridDimZ],
-            block: [it.blockDimX, it.blockDimY, it.blockDimZ],
-            dynamic_shared_bytes: it.sharedMemBytes,
-            cooperative: read_attributes(it.attrs, it.numAttrs, ErrorCode::NotSupported)?,
-        };
+        let grid = [it.gridDimX, it.gridDimY, it.gridDimZ];
+        let shape = Shape::new(grid, [it.blockDimX, it.blockDimY, it.blockDimZ], it.sharedMemBytes);
+        let shape = with_attributes(shape, it.attrs, it.numAttrs, ErrorCode::NotSupported)?;
         launch_handle(handle, shape, arguments, extra, it.hStream, NO_EVENTS)
     }
 
@@ -66,7 +67,8 @@ entry_points!(
         config: In<hipLaunchConfig_t>,
     ) {
         let (it, mut blocks) = (config.get()?, 0);
-        read_attributes(it.attrs, it.numAttrs, ErrorCode::InvalidClusterSize)?;
+        let shape = shape(it.gridDim, it.blockDim, it.dynamicSmemBytes, false);
+        with_attributes(shape, it.attrs, it.numAttrs, ErrorCode::InvalidClusterSize)?;
         let threads = it.blockDim.x.saturating_mul(it.blockDim.y).saturating_mul(it.blockDim.z);
         let function = stub_or_handle(stub);
         active_blocks(Out(&mut blocks), function, threads as c_int, it.dynamicSmemBytes, 0)?;

@@ -66,7 +66,7 @@ fn shape_of_threads(threads: [u32; 3], block: [u32; 3], shared_bytes: usize) -> 
     }
     let grid = std::array::from_fn(|axis| threads[axis] / block[axis]);
     let dynamic_shared_bytes = shared_bytes.try_into().unwrap_or(u32::MAX);
-    Ok(Shape { grid, block, dynamic_shared_bytes, cooperative: false })
+    Ok(Shape::new(grid, block, dynamic_shared_bytes))
 }
 
 /// Makes each stream wait for what the others have so far.
@@ -124,7 +124,7 @@ entry_points!(
         extra: In<usize>,
     ) {
         let (grid, block) = ([grid_x, grid_y, grid_z], [block_x, block_y, block_z]);
-        let shape = Shape { grid, block, dynamic_shared_bytes, cooperative: false };
+        let shape = Shape::new(grid, block, dynamic_shared_bytes);
         launch_handle(handle, shape, arguments, extra, on, NO_EVENTS)
     }
 
@@ -141,7 +141,7 @@ entry_points!(
         arguments: In<*const u8>,
     ) {
         let (grid, block) = ([grid_x, grid_y, grid_z], [block_x, block_y, block_z]);
-        let shape = Shape { grid, block, dynamic_shared_bytes, cooperative: true };
+        let shape = Shape { cooperative: true, ..Shape::new(grid, block, dynamic_shared_bytes) };
         launch_handle(handle, shape, arguments, NO_EXTRA, on, NO_EVENTS)
     }
 
@@ -200,12 +200,8 @@ entry_points!(
             let (function, stream) = (function(entry.function)?, stream(entry.hStream)?);
             let grid = [entry.gridDimX, entry.gridDimY, entry.gridDimZ];
             let block = [entry.blockDimX, entry.blockDimY, entry.blockDimZ];
-            let shape = Shape {
-                grid,
-                block,
-                dynamic_shared_bytes: entry.sharedMemBytes,
-                cooperative: true,
-            };
+            let shape =
+                Shape { cooperative: true, ..Shape::new(grid, block, entry.sharedMemBytes) };
             let arguments = In(entry.kernelParams.cast());
             Ok((prepare_launch(function, stream.device, shape, arguments, NO_EXTRA)?, stream))
         })

@@ -35,7 +35,7 @@ fn launch(adapter: &dyn Adapter) -> Outcome<()> {
     let (block, mut queue) =
         (device.allocate(MemoryKind::Host, 4096)?, device.create_queue(0, false)?);
     let (word, argument) = (block.address() as *mut u32, block.address().to_le_bytes());
-    let shape = Shape { grid: [1; 3], block: [1; 3], dynamic_shared_bytes: 0, cooperative: false };
+    let shape = Shape::new([1; 3], [1; 3], 0);
     // SAFETY: the block is pinned and ours alone, and it is leaked unless the launch has ended.
     unsafe {
         word.write_volatile(0);

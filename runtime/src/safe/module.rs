@@ -50,7 +50,7 @@ pub struct Shape(spirv_passes::Shape);
 impl Shape {
     /// `grid` counts blocks and `block` counts threads, along x, y and z.
     pub fn new(grid: [u32; 3], block: [u32; 3]) -> Self {
-        Self(spirv_passes::Shape { grid, block, dynamic_shared_bytes: 0, cooperative: false })
+        Self(spirv_passes::Shape::new(grid, block, 0))
     }
 
     /// Sets the size of the kernel's `extern __shared__` array.

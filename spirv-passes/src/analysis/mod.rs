@@ -16,3 +16,4 @@ pub(crate) mod tier;
 pub(crate) mod uniformity;
 pub(crate) mod uses;
 pub(crate) mod waits;
+pub(crate) mod whole_warps;

@@ -2,7 +2,10 @@
 
 use super::spaces::{Memories, Spaces};
 use crate::ir::flow::{Dominators, Graph, reached};
-use crate::ir::{BlockId, Function, FunctionId, Instruction, Intrinsic, Module, Op, Value};
+use crate::ir::{
+    BlockId, Function, FunctionId, Instruction, Intrinsic, Module, Op, Value, ValueId,
+};
+use std::collections::HashSet;
 
 pub(crate) struct Divergence {
     blocks: Vec<bool>,
@@ -35,15 +38,23 @@ impl Divergence {
     }
 
     /// Among the lanes of one warp that follow this graph. Any further edge from the end of a
-    /// waiting loop counts as a way to part.
-    pub fn of_warps(module: &Module, spaces: &Spaces, graph: &Graph, in_races: bool) -> Self {
+    /// waiting loop counts as a way to part. They are known to agree on the values in `agreed`.
+    pub fn of_warps(
+        module: &Module,
+        spaces: &Spaces,
+        graph: &Graph,
+        in_races: bool,
+        agreed: &HashSet<ValueId>,
+    ) -> Self {
         let differs = if in_races { differs_in_races } else { differs_by_itself };
         let is_vote = |it: &Instruction| {
             let is_whole =
                 || [module.warp.no_mask(), module.warp.all_lanes()].contains(&it.operands[0]);
             is_count(it) || it.intrinsic() == Some(Intrinsic::Ballot) && is_whole()
         };
-        Self::find(module, graph, spaces, differs, is_vote)
+        let agrees =
+            |it: &Instruction| is_vote(it) || it.result.is_some_and(|id| agreed.contains(&id));
+        Self::find(module, graph, spaces, differs, agrees)
     }
 
     /// Among threads that differ only in `threadIdx.x`, if they get one result from all that `agrees`.

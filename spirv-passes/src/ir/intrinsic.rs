@@ -86,6 +86,10 @@ intrinsics! {
     WallClock = "wall_clock"() -> I64;
     /// A hint that the thread may pause for this many nanoseconds.
     Sleep = "sleep"(I32);
+    /// Waits for the end of the launch before this one, where this one was let start early.
+    AwaitEarlierLaunch = "await_earlier_launch"();
+    /// Once every block has come here or ended, the next launch may start early.
+    AdmitNextLaunch = "admit_next_launch"();
     /// Stores a nonzero fault code in the message block and ends the thread.
     Trap = "trap"(I32);
     /// Ends the thread.

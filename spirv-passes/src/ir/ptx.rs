@@ -21,8 +21,12 @@ pub enum Ptx {
     GlobalTimer,
     /// Nanoseconds.
     Sleep,
+    AwaitEarlierLaunch,
+    AdmitNextLaunch,
     Exit,
     Lane,
+    /// A bit for each lane below the thread's own.
+    LowerLanes,
     ActiveMask,
     /// The mask.
     WarpBarrier,
@@ -122,7 +126,7 @@ impl Ptx {
     pub(crate) fn is_pure(self) -> bool {
         use Ptx::*;
         matches!(self, Lane | After | SaturatedFma | ApproximateExp2 | ApproximateReciprocal)
-            || matches!(self, ApproximateRoot | ApproximateInverseRoot)
+            || matches!(self, LowerLanes | ApproximateRoot | ApproximateInverseRoot)
             || matches!(self, HalfPairs(_) | HalfPairsFma | BrainPairsFma | Unfused { .. })
             || matches!(self, HalfToFloat | FloatToHalf | FloatToBrain | ReverseBits)
             || matches!(self, FloatToInteger { .. } | SampleRow | SamplePlane)
@@ -145,6 +149,7 @@ impl Ptx {
             Self::LoadTiles { .. } | Self::TransposeTile => 75,
             Self::BrainPairsFma | Self::FloatToBrain | Self::Mma(_) => 80,
             Self::CopyAsync { .. } | Self::CommitCopies | Self::AwaitCopies(_) => 80,
+            Self::AwaitEarlierLaunch | Self::AdmitNextLaunch => 90,
             _ => 0,
         }
     }

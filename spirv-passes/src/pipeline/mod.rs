@@ -87,7 +87,7 @@ fn run_passes(
 ) -> Result<(Interface, Tier), LowerError> {
     let Request { object, target, .. } = request;
     let (kernel, mut stages) = (&mut kernel.clone(), Stages::new(module, object, target, observe));
-    let blocks = stages.prepare(request.stack_bytes, request.any_block)?;
+    let mut blocks = stages.prepare(request.stack_bytes, request.any_block)?;
     let spins = target.features.independent_threads && waits_for_launches(stages.module);
     let constants = stages.memory(request.constants_by_value.then_some(kernel))?;
     let atomic_arguments = match target.host_atomics {
@@ -97,12 +97,13 @@ fn run_passes(
     let program_globals = stages.module.globals.len();
     let program_bytes = shared_bytes(stages.module, program_globals);
     let matrix_bytes = stages.matrices(kernel.max_threads, program_bytes);
-    let tier = stages.warps(kernel.max_threads);
+    let tier = stages.warps(kernel.max_threads, request.any_block, &mut blocks);
     // A device with real warps has no shared memory to spare for what pairs them.
     let static_shared_bytes = match tier {
         Tier::Native => shared_bytes(stages.module, usize::MAX).saturating_sub(matrix_bytes),
         _ => program_bytes,
     };
+    let may_start_early = stages.overlaps();
     let checked = stages.instrument(program_globals)?;
     let mut shared_padding = stages.legalise(tier, request.math, static_shared_bytes)?;
     shared_padding.reserve(matrix_bytes);
@@ -122,6 +123,7 @@ fn run_passes(
             static_shared_bytes,
             shared_padding,
             spins,
+            may_start_early,
             private_bytes,
             atomic_arguments,
             checked,

@@ -1,12 +1,12 @@
 //! The list of passes, in stages.
 
 use crate::analysis::tier::{self, Tier};
-use crate::ir::{Module, Warp};
+use crate::ir::{Module, Ptx, Warp};
 use crate::passes::common::kernel_args::Arguments;
 use crate::passes::warps::reconvergence::Together;
 use crate::passes::{checks::*, common::*, cpu::*, masked::*, matrices::*, nvptx::*, warps::*};
 use crate::{
-    BlockShapes, CodeObject, ConstantRange, Geometry, Kernel, LowerError, MathConfig,
+    BlockShapes, CodeObject, ConstantRange, Geometry, Kernel, LowerError, MathConfig, Route,
     SharedPadding, Target, check::Checked,
 };
 
@@ -125,7 +125,13 @@ impl<'a> Stages<'a> {
         }
     }
 
-    pub fn warps(&mut self, max_threads: Option<u32>) -> Tier {
+    /// Unless the code is for `any_block`, it may narrow `blocks`.
+    pub fn warps(
+        &mut self,
+        max_threads: Option<u32>,
+        any_block: bool,
+        blocks: &mut BlockShapes,
+    ) -> Tier {
         self.begin_warps();
         let mut tier = tier::choose(self.module, self.target);
         // Predicates may bring the whole block to each barrier, which spares it the state machine.
@@ -134,7 +140,7 @@ impl<'a> Stages<'a> {
             if is_allowed && tier == Tier::Serial && !tier::waits(self.module.kernel()) {
                 let original = self.module.clone();
                 for_returns.then(|| pass!(self, early_returns));
-                for_warps.then(|| pass!(self, reconvergence, Together::Block));
+                for_warps.then(|| pass!(self, reconvergence, Together::Block, true));
                 tier = tier::choose(self.module, self.target);
                 if tier == Tier::Serial {
                     *self.module = original;
@@ -142,13 +148,13 @@ impl<'a> Stages<'a> {
             }
         }
         match tier {
-            Tier::Native if self.module.warp == Warp::Wide => {
-                pass!(self, reconvergence, Together::Paired);
-                pass!(self, warp_pairs, max_threads);
-                pass!(self, warp_ptx);
-            }
             Tier::Native => {
-                pass!(self, reconvergence, Together::Native);
+                let is_paired = self.module.warp == Warp::Wide;
+                let together = if is_paired { Together::Paired } else { Together::Native };
+                if pass!(self, reconvergence, together, any_block || self.object.is_fused) {
+                    *blocks = blocks.of_whole_warps(self.module.warp);
+                }
+                is_paired.then(|| pass!(self, warp_pairs, max_threads));
                 pass!(self, warp_ptx);
             }
             Tier::Subgroups => {
@@ -159,6 +165,15 @@ impl<'a> Stages<'a> {
             Tier::Serial => {}
         }
         tier
+    }
+
+    /// Gives whether a launch may start before the one ahead of it has ended. A fused kernel stands
+    /// for several launches, and a checked one needs what the runtime writes just before it.
+    pub fn overlaps(&mut self) -> bool {
+        let is_plain = !self.object.is_fused && !self.object.is_checked();
+        let is_offered =
+            self.target.route == Route::CudaC && self.target.offers(Ptx::AwaitEarlierLaunch);
+        pass!(self, early_starts, is_plain && is_offered)
     }
 
     /// Comes after the choice of a tier, so as not to sway it.
@@ -245,6 +260,7 @@ impl<'a> Stages<'a> {
             pass!(self, guarded_blocks, depth)?;
         }
         workarounds.varying_loads.then(|| pass!(self, varying_loads));
+        workarounds.varying_arguments.then(|| pass!(self, varying_arguments));
         workarounds.generic_access.then(|| pass!(self, generic_access));
         (workarounds.varying_addresses && tier == Tier::Exchange)
             .then(|| pass!(self, varying_addresses));

@@ -138,6 +138,7 @@ pub struct Workarounds {
     pub forbid_fusing: bool,
     pub early_loads: bool,
     pub generic_access: bool,
+    pub varying_arguments: bool,
     pub indirect_access: bool,
     pub static_dynamic_shared: bool,
     pub opaque_indices: bool,

@@ -84,6 +84,8 @@ fn nvidia(target: &mut Target, compute_capability: u32) {
         early_loads: true,
         // It takes a pointer that it loaded for a global one.
         generic_access: true,
+        // Lanes that run ahead overwrite the arguments that a whole warp shares.
+        varying_arguments: true,
         ..Workarounds::default()
     };
 }

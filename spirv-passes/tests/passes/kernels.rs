@@ -391,6 +391,16 @@ pub fn root_and_load() -> Module {
     })
 }
 
+pub fn call_after_atomic() -> Module {
+    kernel(|module, b, out| {
+        let doubles = helper(module, |b, value| b.add(value, value));
+        module[doubles].no_inline = true;
+        let old = b.atomic(AtomicOp::Add, Scope::Device, &[out, 1u32.into()]);
+        let result = b.value(Op::Call(doubles), &[old], Type::I32);
+        b.store(out, result);
+    })
+}
+
 pub fn float_atomic() -> Module {
     kernel(|_, b, out| {
         let value = parameter(b, Type::F32);
@@ -475,6 +485,7 @@ pub fn all() -> Vec<Module> {
         count_twice(),
         flag(),
         root_and_load(),
+        call_after_atomic(),
         structs(8),
         structs(4096),
         restrict_across_barrier(),

@@ -72,6 +72,7 @@ snapshots! {
     serial: serial(barrier_behind_a_flag(), POCL_3);
     dynamic_shared_parameter: dynamic_shared(dynamic_shared(), IntelCpu);
     kernel_args: kernel_args(structs(8), IntelCpu);
+    varying_arguments: varying_arguments(call_after_atomic(), NVIDIA);
     generic_access: generic_access(either_memory(), NVIDIA);
     varying_entry: varying_entry(compare_exchange_loop(false), Driver::Pocl { major_version: 7 });
     opaque_indices: opaque_indices(masked_index(), IntelCpu);

@@ -62,12 +62,7 @@ fn gpus_use_their_own_warps() {
 
 #[test]
 fn an_intel_gpu_gives_early_returns_and_waits_whole_subgroups() {
-    let shape = Shape {
-        grid: [5000, 1, 1],
-        block: [96, 1, 1],
-        dynamic_shared_bytes: 0,
-        cooperative: false,
-    };
+    let shape = Shape::new([5000, 1, 1], [96, 1, 1], 0);
     for warp in [Warp::Narrow, Warp::Wide] {
         let returning = interface(&Module { warp, ..barrier_after_return() }, IntelGpu);
         assert_eq!(returning.geometry, Geometry::Direct);

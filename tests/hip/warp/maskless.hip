@@ -73,3 +73,45 @@ TEST(each_round_has_the_lanes_that_remain) {
         warp_lanes / 4 * (4 + 3 * (lane % 4 > 0) + 2 * (lane % 4 > 1) + (lane % 4 > 2)));
 }
 TEST(lanes_meet_again_after_a_loop) { GIVES(after_loop, folded(Lanes(0x8888888888888888))); }
+
+enum ShapeRow { by_warp_number, by_bound, by_row, by_grid_warp };
+
+// Whole warps take each of these branches alike only if the block's width is a multiple of theirs.
+__global__ void branch_by_index(Rows *rows) {
+  Rows &out = *rows;
+  int in_grid = blockIdx.x * blockDim.x + threadIdx.x;
+  if (threadIdx.x / warp_lanes == 1)
+    out[by_warp_number] = folded(__ballot(1));
+  if (threadIdx.x < warp_lanes)
+    out[by_bound] = folded(__ballot(1));
+  for (unsigned round = 0; round <= threadIdx.y; ++round)
+    out[by_row] = folded(__ballot(1));
+  if (in_grid / warp_lanes % 2 == 1)
+    out[by_grid_warp] = folded(__ballot(1));
+  __syncthreads();
+}
+
+TEST(branches_on_the_index_have_their_own_lanes_in_every_shape) {
+  for (dim3 block : {dim3(2 * warp_lanes, 2), dim3(warp_lanes * 3 / 2, 2), dim3(8, warp_lanes / 2),
+                     dim3(warp_lanes * 3 / 2)}) {
+    int width = block.x, threads = width * block.y;
+    auto check = [&](int row, auto takes) {
+      Rows *rows = device_zeros<Rows>(1);
+      branch_by_index<<<2, block>>>(rows);
+      auto expected = [&](int thread) {
+        int own = thread % threads, first = own - own % warp_lanes;
+        Lanes lanes = 0;
+        for (int other = first; other < std::min(first + warp_lanes, threads); ++other)
+          lanes |= Lanes(takes(thread / threads, other % width, other / width - own / width))
+                   << (other - first);
+        return lanes >> (own - first) & 1 ? folded(lanes) : 0;
+      };
+      expect_row(rows, row, 2 * threads, expected, __FILE__, __LINE__);
+    };
+    check(by_warp_number, [](int, int x, int) { return x / warp_lanes == 1; });
+    check(by_bound, [](int, int x, int) { return x < warp_lanes; });
+    check(by_row, [](int, int, int rows_later) { return rows_later >= 0; });
+    check(by_grid_warp,
+          [&](int index, int x, int) { return (index * width + x) / warp_lanes % 2; });
+  }
+}

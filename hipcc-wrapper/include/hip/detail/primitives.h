@@ -50,6 +50,8 @@ __ROSEHIP_EFFECT void __rosehip_warp_barrier(__rosehip::__lane_set);
 __ROSEHIP_EFFECT long long __rosehip_clock();
 __ROSEHIP_EFFECT long long __rosehip_wall_clock();
 __ROSEHIP_EFFECT void __rosehip_sleep(unsigned __nanoseconds);
+__ROSEHIP_EFFECT void __rosehip_await_earlier_launch();
+__ROSEHIP_EFFECT void __rosehip_admit_next_launch();
 __ROSEHIP_EFFECT __attribute__((noreturn)) void __rosehip_trap(unsigned __fault);
 __ROSEHIP_PURE unsigned long long *__rosehip_messages();
 __ROSEHIP_PURE unsigned long long *__rosehip_heap();

@@ -84,8 +84,7 @@ fn touch(stream: &Stream, role: Role, at: Pitched, extent: Extent) -> Result<()>
     }
     let pieces = extent.width.div_ceil(PIECE_BYTES) * extent.height * extent.depth;
     let grid = [pieces.div_ceil(BLOCK_THREADS.into()) as u32, 1, 1];
-    let shape =
-        Shape { grid, block: [BLOCK_THREADS, 1, 1], dynamic_shared_bytes: 0, cooperative: false };
+    let shape = Shape::new(grid, [BLOCK_THREADS, 1, 1], 0);
     let function = module(device.runtime).function(KERNELS[role as usize].0).expect("it is listed");
     let arguments = [at.address, at.row_pitch, at.slice_pitch, extent.width, extent.height, pieces];
     let launch =

@@ -64,6 +64,8 @@ pub struct Membership {
     device: &'static Device,
     kind: StreamKind,
     is_active: AtomicBool,
+    /// The latest that this stream itself has added.
+    last_node: AtomicU64,
     point: Mutex<Option<CapturedPoint>, { rank::CAPTURE_POINT }>,
 }
 
@@ -165,7 +167,13 @@ impl Captured for CapturedPoint {
 
 impl Membership {
     pub fn new(device: &'static Device, kind: StreamKind) -> Arc<Self> {
-        Arc::new(Self { device, kind, is_active: false.into(), point: Mutex::default() })
+        Arc::new(Self {
+            device,
+            kind,
+            is_active: false.into(),
+            last_node: 0.into(),
+            point: Mutex::default(),
+        })
     }
 
     fn set(&self, point: Option<CapturedPoint>) -> Option<CapturedPoint> {
@@ -280,7 +288,16 @@ impl Membership {
                         _ => {}
                     }
                 }
-                _ => point.append(command.clone())?,
+                _ => {
+                    let mut command = command.clone();
+                    // What an event orders before a launch must have ended.
+                    if let Command::Launch(launch) = &mut command {
+                        launch.shape.starts_early &=
+                            point.nodes == [NodeId(self.last_node.load(Acquire))];
+                    }
+                    point.append(command)?;
+                    self.last_node.store(point.nodes[0].0, Release);
+                }
             }
             Ok(())
         })

@@ -202,12 +202,11 @@ impl Chain {
         }
         // Spare workers take the next launch's blocks, and are ready when this one ends.
         let workers = if blocks == 1 { 1 } else { resident.min(2 * blocks) };
-        (blocks <= resident).then_some(Shape {
-            grid: [workers as u32, 1, 1],
-            block: [threads, 1, 1],
-            dynamic_shared_bytes: shared_bytes,
-            cooperative: false,
-        })
+        (blocks <= resident).then_some(Shape::new(
+            [workers as u32, 1, 1],
+            [threads, 1, 1],
+            shared_bytes,
+        ))
     }
 }
 

@@ -74,12 +74,7 @@ impl Rig {
     }
 
     fn launch(&self, function: &Function, threads: u32, tag: u64) -> Command {
-        let shape = Shape {
-            grid: [1; 3],
-            block: [threads, 1, 1],
-            dynamic_shared_bytes: 0,
-            cooperative: false,
-        };
+        let shape = Shape::new([1; 3], [threads, 1, 1], 0);
         let launch =
             Launch::with_packed_arguments(function.clone(), self.device, shape, &tag.to_le_bytes());
         Command::Launch(launch.unwrap())

@@ -22,6 +22,26 @@ pub struct KernelNode {
     pub extra: usize,
 }
 
+/// `CUlaunchConfig`.
+#[repr(C)]
+pub struct LaunchConfig {
+    pub grid: [u32; 3],
+    pub block: [u32; 3],
+    pub shared_bytes: u32,
+    pub stream: Handle,
+    pub attributes: &'static LaunchAttribute,
+    pub attribute_count: u32,
+}
+
+/// `CUlaunchAttribute`: its number, and then its value.
+#[repr(C)]
+pub struct LaunchAttribute([u64; 9]);
+
+/// `CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION`.
+pub const STARTS_EARLY: LaunchAttribute = LaunchAttribute([6, 1, 0, 0, 0, 0, 0, 0, 0]);
+/// `CUgraphEdgeData` with the same meaning.
+pub const EARLY_EDGE: [u8; 8] = [1, 0, 1, 0, 0, 0, 0, 0];
+
 /// `CUDA_RESOURCE_DESC`, for linear and pitched memory.
 #[repr(C)]
 pub struct Resource {
@@ -150,6 +170,7 @@ functions! {
     cuFuncSetAttribute(Handle, u32, u32);
     cuOccupancyMaxActiveBlocksPerMultiprocessor(*mut u32, Handle, u32, usize);
     cuLaunchKernel(Handle, u32, u32, u32, u32, u32, u32, u32, Handle, *const *const u8, *const c_void);
+    cuLaunchKernelEx(*const LaunchConfig, Handle, *const *const u8, *const c_void);
     cuLaunchCooperativeKernel(Handle, u32, u32, u32, u32, u32, u32, u32, Handle, *const *const u8);
 
     cuStreamCreateWithPriority(*mut Handle, u32, i32);
@@ -180,6 +201,17 @@ functions! {
     cuTexObjectCreate(*mut u64, *const Resource, *const Sampling, *const c_void);
     cuTexObjectDestroy(u64);
 }
+
+type AddEdges = unsafe extern "C" fn(Handle, &Handle, &Handle, &[u8; 8], usize) -> u32;
+
+/// Drivers have it from CUDA 12.3 on.
+pub static ADD_EDGES: Lazy<Option<AddEdges>> = Lazy::new(|| {
+    // SAFETY: as for `CALLS`.
+    unsafe {
+        let library = std::mem::ManuallyDrop::new(Library::new("libcuda.so.1").ok()?);
+        library.get(b"cuGraphAddDependencies_v2\0").ok().map(|it| *it)
+    }
+});
 
 #[inline]
 pub fn calls() -> &'static Calls {

@@ -1,6 +1,6 @@
 //! The driver's graphs.
 
-use super::calls::{Handle, KernelNode, call, get};
+use super::calls::{ADD_EDGES, EARLY_EDGE, Handle, KernelNode, call, error, get};
 use super::context::Context;
 use super::kernel::{Kernel, parameters};
 use super::transfers;
@@ -10,9 +10,16 @@ use spirv_passes::Dispatch;
 pub struct Graph {
     context: &'static Context,
     raw: Handle,
-    /// The last of the driver's nodes for each of ours.
-    nodes: Vec<Handle>,
+    nodes: Vec<Node>,
     executable: Option<Handle>,
+}
+
+#[derive(Clone, Copy)]
+struct Node {
+    /// The last of the driver's nodes that it is made of.
+    raw: Handle,
+    is_launch: bool,
+    starts_early: bool,
 }
 
 fn with_kernel_node<T>(
@@ -51,7 +58,16 @@ impl Graph {
 impl hal::Graph for Graph {
     fn add(&mut self, work: Work<'_>, after: &[usize]) -> Result<()> {
         let (_entered, graph, context) = (self.context.enter()?, self.raw, self.context.raw);
-        let after: Vec<_> = after.iter().map(|it| self.nodes[*it]).collect();
+        let is_launch = matches!(work, Work::Launch { .. });
+        let starts_early = matches!(work, Work::Launch { dispatch, .. } if dispatch.starts_early);
+        let early_edge = match after {
+            [only] if starts_early && self.nodes[*only].is_launch => {
+                ADD_EDGES.map(|add| (add, self.nodes[*only].raw))
+            }
+            _ => None,
+        };
+        let after = if early_edge.is_some() { &[] } else { after };
+        let after: Vec<_> = after.iter().map(|it| self.nodes[*it].raw).collect();
         // SAFETY: each list comes with its length, and the driver copies the descriptions.
         let last = unsafe {
             match work {
@@ -77,7 +93,14 @@ impl hal::Graph for Graph {
                 }
             }
         };
-        self.nodes.push(last[0]);
+        if let Some((add, earlier)) = early_edge {
+            // SAFETY: both nodes are this graph's, and each list has one element.
+            let status = unsafe { add(graph, &earlier, &last[0], &EARLY_EDGE, 1) };
+            if status != 0 {
+                return Err(error("cuGraphAddDependencies", status));
+            }
+        }
+        self.nodes.push(Node { raw: last[0], is_launch, starts_early });
         Ok(())
     }
 
@@ -85,10 +108,13 @@ impl hal::Graph for Graph {
         let Work::Launch { kernel, arguments, dispatch } = work else {
             return Err(Error::Driver("only a launch can be changed".into()));
         };
+        if dispatch.starts_early != self.nodes[node].starts_early {
+            return Err(Error::Driver("an edge cannot be changed".into()));
+        }
         let (_entered, executable) = (self.context.enter()?, self.executable()?);
         // SAFETY: the node is this graph's, and the driver copies the description.
         with_kernel_node(kernel, arguments, dispatch, |description| unsafe {
-            call!(cuGraphExecKernelNodeSetParams(executable, self.nodes[node], description))
+            call!(cuGraphExecKernelNodeSetParams(executable, self.nodes[node].raw, description))
         })
     }
 }

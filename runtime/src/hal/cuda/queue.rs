@@ -1,6 +1,6 @@
 //! A stream of the driver.
 
-use super::calls::{Handle, call, get};
+use super::calls::{Handle, LaunchConfig, STARTS_EARLY, call, get};
 use super::context::Context;
 use super::drain::Words;
 use super::event::{Clock, Fence, Timer};
@@ -74,6 +74,17 @@ impl hal::Queue for Queue {
                 true => call!(cuLaunchCooperativeKernel(
                     function, x, y, z, w, h, d, shared, stream, list
                 )),
+                false if dispatch.starts_early => {
+                    let config = LaunchConfig {
+                        grid: [x, y, z],
+                        block: [w, h, d],
+                        shared_bytes: shared,
+                        stream,
+                        attributes: &STARTS_EARLY,
+                        attribute_count: 1,
+                    };
+                    call!(cuLaunchKernelEx(&config, function, list, null()))
+                }
                 false => {
                     call!(cuLaunchKernel(function, x, y, z, w, h, d, shared, stream, list, null()))
                 }

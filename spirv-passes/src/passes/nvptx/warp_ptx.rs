@@ -1,11 +1,30 @@
 //! Warp operations as the device's own instructions.
 
 use crate::ir::{
-    Builder, Instruction, Intrinsic, MathOp, Module, Op, Ptx, Rewrite, Shuffle, Type, Value,
+    Builder, Function, Instruction, Intrinsic, MathOp, Module, Op, Ptx, Rewrite, Shuffle, Type,
+    Value,
 };
+use std::collections::HashMap;
 
 pub(crate) fn run(module: &mut Module) {
+    module.functions.iter_mut().for_each(share_counts_of_lanes);
     module.rewrite(lower);
+}
+
+/// A whole warp's vote for true gives the lanes that are still running, which within a block stay
+/// the same. AMD's moves between lanes each take one.
+fn share_counts_of_lanes(function: &mut Function) {
+    let is_count = |it: &&Instruction| {
+        it.intrinsic() == Some(Intrinsic::Ballot) && it.operands == [u32::MAX.into(), 1u32.into()]
+    };
+    let mut replacements = HashMap::new();
+    for block in &mut function.blocks {
+        let mut counts = block.instructions.iter().filter(is_count).filter_map(|it| it.result);
+        let Some(first) = counts.next() else { continue };
+        replacements.extend(counts.map(|it| (it, first.into())));
+        block.instructions.retain(|it| !it.result.is_some_and(|it| replacements.contains_key(&it)));
+    }
+    function.replace_values(&replacements);
 }
 
 fn lower(b: &mut Builder, instruction: &Instruction) -> Rewrite {

@@ -19,8 +19,12 @@ pub const ROWS: &[Row] = &[
     procedure("trap|brkpt", |step, terms| {
         terms.is_empty().then(|| step.cursor.run(Intrinsic::Trap, &[Intrinsic::FAULT_TRAP.into()]))
     }),
-    // A launch never starts before the one ahead of it has ended.
-    procedure("griddepcontrol launch_dependents|wait", |_, _| Some(())),
+    procedure("griddepcontrol wait", |step, terms| {
+        terms.is_empty().then(|| step.cursor.run(Intrinsic::AwaitEarlierLaunch, &[]))
+    }),
+    procedure("griddepcontrol launch_dependents", |step, terms| {
+        terms.is_empty().then(|| step.cursor.run(Intrinsic::AdmitNextLaunch, &[]))
+    }),
     procedure("pmevent mask?", |_, _| Some(())),
 ];
 

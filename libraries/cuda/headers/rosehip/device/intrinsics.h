@@ -3,9 +3,8 @@
 
 __attribute__((noreturn)) __ROSEHIP_DEVICE void __trap() { __builtin_trap(); }
 
-// A kernel starts only when the one before it has ended, so these have nothing to do.
-__ROSEHIP_DEVICE void cudaGridDependencySynchronize() {}
-__ROSEHIP_DEVICE void cudaTriggerProgrammaticLaunchCompletion() {}
+__ROSEHIP_DEVICE void cudaGridDependencySynchronize() { __rosehip_await_earlier_launch(); }
+__ROSEHIP_DEVICE void cudaTriggerProgrammaticLaunchCompletion() { __rosehip_admit_next_launch(); }
 
 // The driver's compiler picks the cache.
 template <class _Type> __ROSEHIP_DEVICE _Type __ldlu(const _Type *__address) { return *__address; }

@@ -9,16 +9,19 @@ mod regions;
 mod schedule;
 mod variables;
 
-use crate::analysis::releases::changes_memory;
+use crate::analysis::{releases::changes_memory, whole_warps};
 use crate::ir::{Function, Instruction, Module, Op, Rewrite, Terminator};
 use regions::Regions;
 pub(crate) use regions::Together;
 use schedule::Scheduler;
+use std::collections::HashSet;
 use variables::Variables;
 
-pub(crate) fn run(module: &mut Module, together: Together) {
+/// Gives whether the result is right only for blocks whose width is a multiple of the warp's, which
+/// with `any_block` it is not.
+pub(crate) fn run(module: &mut Module, together: Together, any_block: bool) -> bool {
     if !module.instructions().any(Instruction::is_warp_operation) {
-        return;
+        return false;
     }
     let kernel = module.kernel_mut();
     if together != Together::Native {
@@ -31,7 +34,11 @@ pub(crate) fn run(module: &mut Module, together: Together) {
             |it| it.is_collective() || changes_memory(it),
         );
     }
-    let regions = Regions::find(module, together);
+    let general = Regions::find(module, together, &HashSet::new());
+    let fewer = (!any_block && !general.all.is_empty())
+        .then(|| Regions::find(module, together, &whole_warps::agreed_values(module)))
+        .filter(|it| it.block_count() < general.block_count());
+    let (needs_whole_warps, regions) = (fewer.is_some(), fewer.unwrap_or(general));
     let mut variables = Variables::new(module, &regions);
     let (warp, kernel) = (module.warp, module.kernel_mut());
     for block in kernel.block_ids().filter(|it| !regions.divergence.is_divergent(*it)) {
@@ -44,6 +51,7 @@ pub(crate) fn run(module: &mut Module, together: Together) {
         if matches!(it.op, Op::Spin(_) | Op::Hold) { Rewrite::Remove } else { Rewrite::Keep }
     });
     variables.restore_values(kernel);
+    needs_whole_warps
 }
 
 fn join_exits(kernel: &mut Function) {

@@ -6,9 +6,9 @@
 use crate::analysis::uniformity::{Divergence, reaching};
 use crate::analysis::{loops::Loops, releases, spaces::Spaces};
 use crate::ir::flow::Graph;
-use crate::ir::{BlockId, Function, Instruction, Intrinsic, Module, Op};
+use crate::ir::{BlockId, Function, Instruction, Intrinsic, Module, Op, ValueId};
 use petgraph::unionfind::UnionFind;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 /// The threads that are kept together.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -44,12 +44,14 @@ pub(super) struct Regions {
 }
 
 impl Regions {
-    pub fn find(module: &Module, together: Together) -> Self {
+    pub fn find(module: &Module, together: Together, agreed: &HashSet<ValueId>) -> Self {
         let (kernel, spaces) = (module.kernel(), Spaces::infer(module));
         let (graph, with_releases) = remaining(module, together);
         let divergence = match together {
-            Together::Native => Divergence::of_warps(module, &spaces, &with_releases, false),
-            Together::Paired => Divergence::of_warps(module, &spaces, &with_releases, true),
+            Together::Native => {
+                Divergence::of_warps(module, &spaces, &with_releases, false, agreed)
+            }
+            Together::Paired => Divergence::of_warps(module, &spaces, &with_releases, true, agreed),
             Together::Block => Divergence::of_all_threads(module, &spaces),
         };
         let is_divergent = |block: &BlockId| divergence.is_divergent(*block);
@@ -129,6 +131,10 @@ impl Regions {
                 && sources.all(|it| head_of(it) == first);
             self.heads.insert(block, first.filter(|_| joins).unwrap_or(block));
         }
+    }
+
+    pub fn block_count(&self) -> usize {
+        self.all.iter().map(|it| it.blocks.len()).sum()
     }
 
     pub fn is_head(&self, block: BlockId) -> bool {
