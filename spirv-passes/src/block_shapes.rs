@@ -49,14 +49,23 @@ impl BlockShapes {
 
     #[inline]
     pub fn is_any(self) -> bool {
-        self.listed & Self::UNKNOWN_BIT != 0 && !self.only_columns && self.width_unit == 1
+        self.listed & Self::UNKNOWN_BIT != 0 && !self.only_columns
+    }
+
+    pub fn needs_whole_warps(self) -> bool {
+        self.width_unit > 1
+    }
+
+    #[inline]
+    pub fn has_width(self, width: u32) -> bool {
+        width & (self.width_unit - 1) == 0
     }
 
     #[inline]
     pub fn contains(self, block: [u32; 3]) -> bool {
         match block {
             [width, _, _] if self.only_columns && width > 1 => false,
-            [width, _, _] if width & (self.width_unit - 1) != 0 => false,
+            [width, _, _] if !self.has_width(width) => false,
             _ if self.listed & Self::UNKNOWN_BIT != 0 => true,
             [_, 1, 1] => self.listed & Self::ROW_BIT != 0,
             _ => self.iter().any(|it| it == BlockShape::Exact(block)),

@@ -101,7 +101,8 @@ pub struct Interface {
     pub constants: Vec<ConstantRange>,
     pub block_bytes: u32,
     pub geometry: Geometry,
-    /// A launch with another needs code that is lowered for [`crate::Request::any_block`].
+    /// A launch with another needs code that is lowered for [`crate::Request::any_width`], or
+    /// else for [`crate::Request::any_block`].
     pub blocks: BlockShapes,
     /// The program's own `__shared__` variables, and what its warps take from the same room.
     pub static_shared_bytes: u32,

@@ -1,6 +1,7 @@
 //! The control-flow graph and its dominators.
 
 use crate::ir::{BlockId, Function, reverse_post_order};
+use petgraph::{algo::kosaraju_scc, graphmap::DiGraphMap};
 use std::collections::BTreeSet;
 
 /// The blocks that a start block reaches.
@@ -33,18 +34,34 @@ impl Graph {
     /// The graph with its edges turned round, starting at a new last node that stands for the
     /// exit. Its dominators are this graph's post-dominators.
     pub fn reversed(&self) -> Self {
-        let exits = self.order.iter().copied().filter(|it| self.successors[it.index()].is_empty());
         let mut successors = self.predecessors.clone();
-        successors.push(exits.collect());
-        let exit = BlockId(self.successors.len() as u32);
-        loop {
-            let reversed = Self::new(successors, exit);
-            // A loop that never ends is given an exit at its last block.
-            let is_stranded = |block: &&BlockId| reversed.predecessors[block.index()].is_empty();
-            let Some(&last) = self.order.iter().rfind(is_stranded) else { return reversed };
-            successors = reversed.successors;
-            successors[exit.index()].push(last);
+        successors.push(self.ends());
+        Self::new(successors, BlockId(self.successors.len() as u32))
+    }
+
+    /// The blocks that lead nowhere. For a loop that nothing leaves, it is where each round ends.
+    fn ends(&self) -> Vec<BlockId> {
+        let (mut graph, mut ranks) = (DiGraphMap::<_, ()>::new(), vec![0; self.successors.len()]);
+        for (rank, &block) in self.order.iter().enumerate() {
+            ranks[block.index()] = rank;
+            graph.add_node(block);
+            graph.extend(self.successors[block.index()].iter().map(|next| (block, *next)));
         }
+        let end = |component: Vec<BlockId>| {
+            let blocks = BTreeSet::from_iter(component);
+            let leaves =
+                |it: &BlockId| self.successors[it.index()].iter().any(|it| !blocks.contains(it));
+            let header = *blocks.iter().min_by_key(|it| ranks[it.index()])?;
+            let latches: Vec<_> =
+                self.predecessors[header.index()].iter().filter(|it| blocks.contains(it)).collect();
+            (!blocks.iter().any(leaves)).then(|| match latches[..] {
+                [&only] if self.successors[only.index()].len() == 1 => only,
+                _ => header,
+            })
+        };
+        let mut ends: Vec<_> = kosaraju_scc(&graph).into_iter().filter_map(end).collect();
+        ends.sort_by_key(|it| ranks[it.index()]);
+        ends
     }
 
     /// Where a path from one of these blocks meets another: their iterated dominance frontier.

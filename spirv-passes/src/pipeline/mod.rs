@@ -43,8 +43,10 @@ pub struct Request<'a> {
     pub constants_by_value: bool,
     /// Dynamic shared memory becomes a static array that takes all that the device has left.
     pub fills_shared: bool,
-    /// The code must be right for blocks of every shape.
+    /// Lock step must hold in blocks of every shape.
     pub any_block: bool,
+    /// The block's width need not be a multiple of the warp's.
+    pub any_width: bool,
 }
 
 impl<'a> Request<'a> {
@@ -59,6 +61,7 @@ impl<'a> Request<'a> {
             constants_by_value: false,
             fills_shared: false,
             any_block: false,
+            any_width: false,
         }
     }
 }
@@ -97,7 +100,7 @@ fn run_passes(
     let program_globals = stages.module.globals.len();
     let program_bytes = shared_bytes(stages.module, program_globals);
     let matrix_bytes = stages.matrices(kernel.max_threads, program_bytes);
-    let tier = stages.warps(kernel.max_threads, request.any_block, &mut blocks);
+    let tier = stages.warps(kernel.max_threads, request.any_width, &mut blocks);
     // A device with real warps has no shared memory to spare for what pairs them.
     let static_shared_bytes = match tier {
         Tier::Native => shared_bytes(stages.module, usize::MAX).saturating_sub(matrix_bytes),

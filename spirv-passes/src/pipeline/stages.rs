@@ -125,11 +125,11 @@ impl<'a> Stages<'a> {
         }
     }
 
-    /// Unless the code is for `any_block`, it may narrow `blocks`.
+    /// Unless the code is for `any_width`, it may narrow `blocks`.
     pub fn warps(
         &mut self,
         max_threads: Option<u32>,
-        any_block: bool,
+        any_width: bool,
         blocks: &mut BlockShapes,
     ) -> Tier {
         self.begin_warps();
@@ -151,7 +151,7 @@ impl<'a> Stages<'a> {
             Tier::Native => {
                 let is_paired = self.module.warp == Warp::Wide;
                 let together = if is_paired { Together::Paired } else { Together::Native };
-                if pass!(self, reconvergence, together, any_block || self.object.is_fused) {
+                if pass!(self, reconvergence, together, any_width || self.object.is_fused) {
                     *blocks = blocks.of_whole_warps(self.module.warp);
                 }
                 is_paired.then(|| pass!(self, warp_pairs, max_threads));

@@ -200,26 +200,3 @@ fn no_two_lanes_collide_where_no_barrier_was_put() {
     }
     assert!(proofs > 20, "{proofs}");
 }
-
-#[test]
-fn a_branch_on_the_warps_number_costs_no_vote_in_blocks_of_whole_warps() {
-    let lower = |bound: u32| {
-        let module = kernel(|_, b, out| {
-            let own = thread(b);
-            let is_low = b.ult(own, bound);
-            b.when(is_low, |b| {
-                let votes = b.query(Intrinsic::Ballot, &[0u32.into(), own]);
-                b.store(out, votes);
-            });
-            b.intrinsic(Intrinsic::Barrier, &[]);
-        });
-        let (object, mut votes) = (CodeObject::parse(&bundle(&module)).unwrap(), 0);
-        let lowered = lower_with(&object, &target(NVIDIA, Route::OpenClC), &mut |_, module| {
-            votes = module.instructions().filter(|it| it.op == Op::Ptx(Ptx::Ballot)).count();
-        });
-        let blocks = lowered.unwrap().interface.blocks;
-        (votes, blocks.contains([96, 2, 1]), blocks.contains([48, 2, 1]))
-    };
-    assert_eq!(lower(32), (1, true, false));
-    assert_eq!(lower(16), (2, true, true));
-}

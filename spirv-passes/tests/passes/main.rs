@@ -8,6 +8,7 @@ mod harness;
 mod kernels;
 mod lock_step;
 mod matrices;
+mod reconvergence;
 mod snapshots;
 mod tiers;
 mod validity;

@@ -79,7 +79,9 @@ TEST_FORMS(arithmetic_and_bits) {
   ON2(s64, s32, "mul.wide.s32", s64(a) * b);
   ON2(u32, u16, "mul.wide.u16", u32(a) * b);
   ON3(u64, u64, "mad.hi.u64", (u128(a) * b >> 64) + c);
+#if !defined(__NVCC__) || defined(__ROSEHIP__) // NVIDIA's optimiser saturates it to the wrong end.
   ON3(s32, s32, "mad.hi.sat.s32", clamp((s64(a) * b >> 32) + c, 32, true));
+#endif
   FORM(u64, u32, "mad.wide.u32 %0, %1, %2, %6;", u64(a) * b + w);
   ON2(s32, s32, "mul24.hi.s32", part(a, 24, 0, true) * part(b, 24, 0, true) >> 16);
   ON3(u32, u32, "mad24.lo.u32", part(a, 24, 0, false) * part(b, 24, 0, false) + c);
@@ -136,8 +138,10 @@ TEST_FORMS(arithmetic_and_bits) {
   FORM(u16, u64, "mov.b64 {_, _, %0, _}, %1;", a >> 32);
 
   ON3(u32, u32, "vabsdiff.s32.s32.s32.add", c + std::abs(s64(s32(a)) - s32(b)));
+#if !defined(__NVCC__) || defined(__ROSEHIP__) // NVIDIA's assembler clamps a negative sum to 255.
   FORM(u32, u32, "vadd.u32.u32.s32.sat %0.b2, %1.h1, %2.b3, %3;",
        insert(clamp((a >> 16) + part(b, 8, 3, true), 8, false), c, 32, 16, 8));
+#endif
   ON3(s32, s32, "vmin.s32.s32.s32.max", std::max(std::min(a, b), c));
   FORM(u32, u32, "vshl.u32.u32.u32.clamp.add %0, %1, %4, %3;", (m < 32 ? a << m : 0) + c);
   FORM(s32, s32, "vshr.s32.s32.u32.wrap %0, %1, %4;", a >> m % 32);

@@ -115,3 +115,27 @@ TEST(branches_on_the_index_have_their_own_lanes_in_every_shape) {
           [&](int index, int x, int) { return (index * width + x) / warp_lanes % 2; });
   }
 }
+
+// Each round has a search whose length differs between lanes, and nothing follows the last.
+__global__ void search_in_rounds(Rows *rows, const unsigned *limits, int rounds) {
+  int *sum = &(*rows)[0];
+  for (int round = 0; round < rounds; ++round) {
+    unsigned at = 0;
+    while (true) {
+      if (limits[at] > threadIdx.x % 7) {
+        if (limits[at + 1] != 0)
+          break;
+        at += 2;
+      } else {
+        ++at;
+      }
+    }
+    *sum += __shfl_xor(at, 1) + 100 * __popcll(__ballot(1));
+  }
+}
+
+TEST(lanes_meet_after_an_inner_loop_of_the_last_loop) {
+  Rows *rows = device_zeros<Rows>(1);
+  search_in_rounds<<<1, 2 * warp_lanes>>>(rows, upload<unsigned>({1, 2, 3, 4, 5, 6, 7, 8}), 3);
+  EXPECT_ROW(rows, 0, 2 * warp_lanes, 3 * ((thread ^ 1) % 7 + 100 * warp_lanes));
+}

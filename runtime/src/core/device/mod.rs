@@ -115,9 +115,16 @@ impl Device {
 
     /// The registers must suffice for as many blocks as the kernel asks to run together.
     pub(super) fn build_options(&self, kernel: &Kernel, fit_threads: Option<u32>) -> String {
-        let threads = kernel.max_threads.into_iter().chain(fit_threads).min();
-        let bounds =
-            threads.map(|threads| hal::LaunchBounds { threads, blocks: kernel.min_blocks });
+        // The race checker mostly waits for memory, so it needs many threads on a compute unit.
+        const RACE_CHECKED_THREADS: u32 = 1024;
+        let mut threads = kernel.max_threads.into_iter().chain(fit_threads).min();
+        let blocks = match self.runtime.settings.checks.races {
+            true => Some(
+                (RACE_CHECKED_THREADS / *threads.get_or_insert(RACE_CHECKED_THREADS)).clamp(1, 16),
+            ),
+            false => kernel.min_blocks,
+        };
+        let bounds = threads.map(|threads| hal::LaunchBounds { threads, blocks });
         self.adapter.build_options(self.runtime.settings.math(kernel.math), bounds)
     }
 

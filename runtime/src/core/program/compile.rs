@@ -14,20 +14,22 @@ use std::time::{Duration, Instant};
 use xxhash_rust::xxh3::xxh3_128;
 
 /// The ways in which one kernel is lowered, as [`Request`] describes them.
-#[derive(Clone, Copy, Serialize)]
+#[derive(Clone, Copy, Default, Serialize)]
 pub struct Variant {
     pub constants_by_value: bool,
     pub fills_shared: bool,
     pub any_block: bool,
+    pub any_width: bool,
 }
 
 impl Variant {
-    pub const COUNT: usize = 8;
+    pub const COUNT: usize = 16;
 
     pub fn index(self) -> usize {
         usize::from(self.constants_by_value)
             + 2 * usize::from(self.fills_shared)
             + 4 * usize::from(self.any_block)
+            + 8 * usize::from(self.any_width)
     }
 }
 
@@ -97,6 +99,7 @@ impl Recipe {
             constants_by_value: self.variant.constants_by_value,
             fills_shared: self.variant.fills_shared,
             any_block: self.variant.any_block,
+            any_width: self.variant.any_width,
         }
     }
 

@@ -32,9 +32,15 @@ impl Launch {
     ) -> Result<Self> {
         check_shape(device, &shape)?;
         let mut program = function.program(device)?;
-        if !program.interface.blocks.contains(shape.block) {
+        if !program.interface.blocks.has_width(shape.block[0]) {
             program = function
-                .program_with(device, Variant { any_block: true, ..program.recipe.variant })?;
+                .program_with(device, Variant { any_width: true, ..program.recipe.variant })?;
+        }
+        if !program.interface.blocks.contains(shape.block) {
+            program = function.program_with(
+                device,
+                Variant { any_block: true, any_width: true, ..program.recipe.variant },
+            )?;
         }
         check_resources(&function, &program, &shape)?;
         if program.needs_last_shared_bytes(shape.dynamic_shared_bytes) {
@@ -55,7 +61,9 @@ impl Launch {
         recipe.device == device
             && recipe.stack_bytes == device.stack_bytes()
             && (shape.block == self.shape.block
-                || !recipe.variant.any_block && program.interface.blocks.contains(shape.block))
+                || !recipe.variant.any_block
+                    && !recipe.variant.any_width
+                    && program.interface.blocks.contains(shape.block))
             && (shared_bytes == self.shape.dynamic_shared_bytes
                 || program.needs_last_shared_bytes(shared_bytes) == recipe.variant.fills_shared)
             && (!recipe.variant.constants_by_value

@@ -131,10 +131,7 @@ impl Function {
     #[inline]
     pub fn program(&self, device: &'static Device) -> Result<Arc<Program>> {
         let constants_by_value = self.wants_constants_by_value(device);
-        self.program_with(
-            device,
-            Variant { constants_by_value, fills_shared: false, any_block: false },
-        )
+        self.program_with(device, Variant { constants_by_value, ..Variant::default() })
     }
 
     #[inline]

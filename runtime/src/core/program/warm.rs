@@ -17,7 +17,7 @@ impl Function {
     /// [`Launch`](super::Launch) or [`Program`](super::Program) could ask for in its place.
     pub fn warm(&self, device: &'static Device, all: bool) -> Result<Vec<Entry>> {
         let constants_by_value = self.wants_constants_by_value(device);
-        let usual = Variant { constants_by_value, fills_shared: false, any_block: false };
+        let usual = Variant { constants_by_value, ..Variant::default() };
         let (mut pending, mut entries) = (vec![self.recipe(device, usual)], Vec::new());
         while let Some(recipe) = pending.pop() {
             let key = recipe.key();
@@ -36,7 +36,14 @@ impl Function {
                 && interface.slots.contains(&Slot::LocalMemory);
             let others = [
                 Variant { constants_by_value: false, ..variant },
-                Variant { any_block: variant.any_block || !interface.blocks.is_any(), ..variant },
+                match interface.blocks.is_any() {
+                    true => variant,
+                    false => Variant { any_block: true, any_width: true, ..variant },
+                },
+                Variant {
+                    any_width: variant.any_width || interface.blocks.needs_whole_warps(),
+                    ..variant
+                },
                 Variant { fills_shared: variant.fills_shared || takes_last_bytes, ..variant },
             ];
             pending.extend(others.map(|variant| Recipe { variant, ..recipe.clone() }));

@@ -291,9 +291,9 @@ impl Visit {
                     let take = |b: &mut Builder| {
                         // Others may have found it free at the same time.
                         let displaced = update(b, AtomicOp::Exchange, cell, own);
-                        b.when(displaced.at_least(horizon), |b| {
-                            self.join_readers(b, cell, [first, second], displaced);
-                        });
+                        let place =
+                            self.stamps.same_warp(displaced, own).pick(FIRST_READER, SECOND_READER);
+                        b.when(displaced.at_least(horizon), |b| write(b, cell + place, displaced));
                         displaced
                     };
                     b.choose(is_free, take, join)

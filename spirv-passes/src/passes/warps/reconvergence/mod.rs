@@ -18,8 +18,8 @@ use std::collections::HashSet;
 use variables::Variables;
 
 /// Gives whether the result is right only for blocks whose width is a multiple of the warp's, which
-/// with `any_block` it is not.
-pub(crate) fn run(module: &mut Module, together: Together, any_block: bool) -> bool {
+/// with `any_width` it is not.
+pub(crate) fn run(module: &mut Module, together: Together, any_width: bool) -> bool {
     if !module.instructions().any(Instruction::is_warp_operation) {
         return false;
     }
@@ -35,7 +35,7 @@ pub(crate) fn run(module: &mut Module, together: Together, any_block: bool) -> b
         );
     }
     let general = Regions::find(module, together, &HashSet::new());
-    let fewer = (!any_block && !general.all.is_empty())
+    let fewer = (!any_width && !general.all.is_empty())
         .then(|| Regions::find(module, together, &whole_warps::agreed_values(module)))
         .filter(|it| it.block_count() < general.block_count());
     let (needs_whole_warps, regions) = (fewer.is_some(), fewer.unwrap_or(general));
