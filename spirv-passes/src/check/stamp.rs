@@ -41,12 +41,12 @@ impl Access {
     pub const VALUE_SHIFT: u64 = 6;
     /// A prime, so that a change of one bit always shows.
     pub const DIGESTS: u64 = 61;
-    /// In place of the digest, for a write of what was computed from the old value. Two threads may
-    /// then write one value only because an update was lost.
-    pub const UPDATED: u64 = (Self::DIGESTS + 1) << Self::VALUE_SHIFT;
     /// A store that no loop repeats, so that the lanes which make it do so at once.
     pub const LONE: u64 = 0x1000;
-    pub const SITE_SHIFT: u32 = 13;
+    /// A store of what was computed from the old value. Two threads that then write one value have
+    /// lost an update, unless lock step makes them one.
+    pub const UPDATE: u64 = 0x2000;
+    pub const SITE_SHIFT: u32 = 14;
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

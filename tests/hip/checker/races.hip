@@ -72,6 +72,19 @@ TEST(a_lost_update_of_a_variable_in_a_function) {
   expect_report({"race within a block", "inside the variable counter of 4 bytes"});
 }
 
+// Both threads read the old value before either writes, so they write the same.
+__global__ void count_at_once(int *number) {
+  int old = *number;
+  __syncthreads();
+  if (threadIdx.x % warpSize == 0)
+    *number = old + 1;
+}
+
+TEST(a_lost_update_that_writes_one_value_twice) {
+  count_at_once<<<1, 64>>>(device_zeros<int>(1));
+  expect_report({"race within a block", "write of 4 bytes by thread (0,0,0)"});
+}
+
 __global__ void store_at_once(int *number) {
   __shared__ int winner;
   winner = threadIdx.x;

@@ -114,8 +114,9 @@ impl Describer<'_> {
         };
         let mut stamp = self.now(b) | (self.timing.site_bits(number) | manner | lone);
         if is_store && self.updates.contains(&[access.operands[0], access.operands[1]]) {
-            stamp = stamp | Access::UPDATED;
-        } else if is_store {
+            stamp = stamp | Access::UPDATE;
+        }
+        if is_store {
             stamp = stamp
                 | ((fold(b, access.operands[1]) % Access::DIGESTS + 1u64) << Access::VALUE_SHIFT);
         }

@@ -42,7 +42,9 @@ pub(super) fn judge(
         b.leave_when(is_ordered, Terminator::Return(Some(0u64.into())));
 
         let both_write = b.compute(earlier.has(Access::VALUE) & own.has(Access::VALUE));
-        let is_known = (own & Access::VALUE).below(Access::UPDATED);
+        let in_step = pair.is_in_step(b, is_shared);
+        let is_lost = own.has(Access::UPDATE) & !in_step;
+        let is_known = (own & Access::VALUE).differs(Access::VALUE) & !is_lost;
         let agree =
             b.compute(both_write & is_known & !(earlier ^ own).has(Access::VALUE | Access::BYTES));
         let is_agreed = |it: Value| (it & Access::MANNER).equals(Access::AGREED);
@@ -54,7 +56,7 @@ pub(super) fn judge(
         let verdict = b.compute(agree.pick(1u64, 0u64));
         b.leave_when(is_harmless, Terminator::Return(Some(verdict)));
 
-        let in_lock_step = pair.is_in_lock_step(b, is_shared);
+        let in_lock_step = !pair.is_one_store() & in_step;
         let finding = in_lock_step.pick(code(Finding::LockStep), code(Finding::Race));
         let memory = if is_shared { Memory::Shared } else { Memory::Unknown };
         report
@@ -133,12 +135,17 @@ impl Pair {
         b.compute(is_ordered)
     }
 
-    /// Lock step cannot order the lanes of one store.
-    fn is_in_lock_step(self, b: &mut Builder, is_shared: bool) -> Formula {
+    /// They are lanes of one warp, and lock step covers their accesses.
+    fn is_in_step(self, b: &mut Builder, is_shared: bool) -> Value {
         let Self { stamps, earlier, own } = self;
         let is_covered =
             (earlier | own).has(Access::MANNER) | self.is_fenced_in_warp(b) | is_shared;
-        let is_one_store = own.has(Access::LONE) & stamps.site(earlier).equals(stamps.site(own));
-        stamps.same_warp(earlier, own) & is_covered & !is_one_store
+        b.compute(stamps.same_warp(earlier, own) & is_covered)
+    }
+
+    /// Lock step cannot order its lanes.
+    fn is_one_store(self) -> Formula {
+        let Self { stamps, earlier, own } = self;
+        own.has(Access::LONE) & stamps.site(earlier).equals(stamps.site(own))
     }
 }
