@@ -6,7 +6,7 @@ use super::messages::{Fault, Messages};
 use super::side_table::SideTable;
 use super::{Device, Error, Mark, Result, ensure};
 use crate::abi::ErrorCode;
-use crate::hal::{Address, MemoryKind};
+use crate::hal::{self, Address, MemoryKind};
 use once_cell::sync::OnceCell;
 use std::ptr::NonNull;
 use std::time::{Duration, Instant};
@@ -47,7 +47,12 @@ impl Device {
         Ok(())
     }
 
+    /// The blocks are the driver's memory, which goes when that shuts down.
     pub(super) fn print_messages(&self) {
+        let _ = hal::visit(|| self.print_blocks());
+    }
+
+    fn print_blocks(&self) {
         self.watcher().inspect(|it| it.print_findings(self));
         let Some((messages, _)) = self.output().messages.get() else { return };
         messages.drain();

@@ -27,7 +27,7 @@ pub mod simulated;
 mod virtual_memory;
 
 pub use sharing::*;
-pub use shutdown::close_drivers;
+pub use shutdown::{close_drivers, visit};
 pub use virtual_memory::*;
 pub use {base::*, caps::*, error::*, objects::*, optional::*, options::*, profile::*, region::*};
 pub use {graphs::*, samplers::*};

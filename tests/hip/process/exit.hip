@@ -95,12 +95,17 @@ TEST_ALONE(a_host_function_can_call_exit) {
   EXPECT(child.succeeds().says("digits 4."));
 }
 
+__global__ void say_hello() { printf("hello\n"); }
+
 TEST_ALONE(other_threads_may_still_be_making_calls) {
   if (!std::strcmp(suite::configuration(), "level-zero"))
     SKIP("the test driver's threads outlive the OpenCL runtime that they use");
   Child([] {
     lingers = true;
     run_a_kernel();
+    // Each wait then looks into the memory that kernels print to.
+    say_hello<<<1, 1>>>();
+    OK(hipDeviceSynchronize());
     static std::atomic<int> rounds;
     static auto works = [](hipError_t status) {
       EXPECT(status == hipSuccess || status == hipErrorDeinitialized);
