@@ -11,7 +11,7 @@ use std::collections::{HashMap, HashSet};
 /// How many operations are followed back from a value.
 const MAX_DEPTH: u32 = 8;
 
-/// A number that is computed from the launch's sizes and indices alone, and so is not negative.
+/// A number that is computed from the launch's sizes and indices alone. It may have wrapped.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Form {
     Shared,
@@ -41,10 +41,8 @@ pub(crate) fn agreed_values(module: &Module) -> HashSet<ValueId> {
 impl Forms<'_> {
     fn of(&self, value: Value, depth: u32) -> Option<Form> {
         use Form::{Counting, Multiple, Shared};
-        if let Value::Constant(ty, bits) = value {
-            let is_negative = bits >> (ty.bits().max(1) - 1) & 1 == 1;
-            let form = if bits.is_multiple_of(self.lanes) { Multiple } else { Shared };
-            return (!is_negative).then_some(form);
+        if let Some(bits) = value.bits() {
+            return Some(if bits.is_multiple_of(self.lanes) { Multiple } else { Shared });
         }
         let (_, instruction) = self.definitions.get(&value.local()?)?;
         let operand = |index: usize| self.of(instruction.operands[index], depth.checked_sub(1)?);
@@ -97,7 +95,8 @@ impl Forms<'_> {
             (Op::Int { op, .. }, &[first, second]) => {
                 let drops_lane = match op {
                     IntOp::LShr | IntOp::AShr => self.passes_lane(second),
-                    IntOp::UDiv | IntOp::SDiv => is(Form::Multiple, second),
+                    // A signed quotient rounds up below zero, and so parts lane 0 from the rest.
+                    IntOp::UDiv => is(Form::Multiple, second),
                     IntOp::And => second.bits().is_some_and(|it| it.is_multiple_of(self.lanes)),
                     _ => false,
                 };

@@ -74,7 +74,7 @@ TEST(each_round_has_the_lanes_that_remain) {
 }
 TEST(lanes_meet_again_after_a_loop) { GIVES(after_loop, folded(Lanes(0x8888888888888888))); }
 
-enum ShapeRow { by_warp_number, by_bound, by_row, by_grid_warp };
+enum ShapeRow { by_warp_number, by_bound, by_row, by_grid_warp, by_negative_warp };
 
 // Whole warps take each of these branches alike only if the block's width is a multiple of theirs.
 __global__ void branch_by_index(Rows *rows) {
@@ -88,6 +88,8 @@ __global__ void branch_by_index(Rows *rows) {
     out[by_row] = folded(__ballot(1));
   if (in_grid / warp_lanes % 2 == 1)
     out[by_grid_warp] = folded(__ballot(1));
+  if (int(blockIdx.x << 31 | threadIdx.x) / warp_lanes % 2 != 0)
+    out[by_negative_warp] = folded(__ballot(1));
   __syncthreads();
 }
 
@@ -113,6 +115,8 @@ TEST(branches_on_the_index_have_their_own_lanes_in_every_shape) {
     check(by_row, [](int, int, int rows_later) { return rows_later >= 0; });
     check(by_grid_warp,
           [&](int index, int x, int) { return (index * width + x) / warp_lanes % 2; });
+    check(by_negative_warp,
+          [](unsigned index, int x, int) { return int(index << 31 | x) / warp_lanes % 2 != 0; });
   }
 }
 

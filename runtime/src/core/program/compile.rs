@@ -25,6 +25,14 @@ pub struct Variant {
 impl Variant {
     pub const COUNT: usize = 16;
 
+    pub fn with_any_width(self) -> Self {
+        Self { any_width: true, ..self }
+    }
+
+    pub fn with_any_block(self) -> Self {
+        Self { any_block: true, ..self.with_any_width() }
+    }
+
     pub fn index(self) -> usize {
         usize::from(self.constants_by_value)
             + 2 * usize::from(self.fills_shared)

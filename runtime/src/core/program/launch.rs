@@ -33,14 +33,10 @@ impl Launch {
         check_shape(device, &shape)?;
         let mut program = function.program(device)?;
         if !program.interface.blocks.has_width(shape.block[0]) {
-            program = function
-                .program_with(device, Variant { any_width: true, ..program.recipe.variant })?;
+            program = function.program_with(device, program.recipe.variant.with_any_width())?;
         }
         if !program.interface.blocks.contains(shape.block) {
-            program = function.program_with(
-                device,
-                Variant { any_block: true, any_width: true, ..program.recipe.variant },
-            )?;
+            program = function.program_with(device, program.recipe.variant.with_any_block())?;
         }
         check_resources(&function, &program, &shape)?;
         if program.needs_last_shared_bytes(shape.dynamic_shared_bytes) {

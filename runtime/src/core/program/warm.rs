@@ -36,13 +36,11 @@ impl Function {
                 && interface.slots.contains(&Slot::LocalMemory);
             let others = [
                 Variant { constants_by_value: false, ..variant },
-                match interface.blocks.is_any() {
-                    true => variant,
-                    false => Variant { any_block: true, any_width: true, ..variant },
-                },
-                Variant {
-                    any_width: variant.any_width || interface.blocks.needs_whole_warps(),
-                    ..variant
+                if interface.blocks.is_any() { variant } else { variant.with_any_block() },
+                if interface.blocks.needs_whole_warps() {
+                    variant.with_any_width()
+                } else {
+                    variant
                 },
                 Variant { fills_shared: variant.fills_shared || takes_last_bytes, ..variant },
             ];

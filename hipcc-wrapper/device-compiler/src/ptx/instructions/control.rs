@@ -13,20 +13,23 @@ pub const ROWS: &[Row] = &[
     procedure("bar|barrier cta? red and|or aligned? pred", count_at_barrier),
     procedure("bar warp sync", |step, terms| with_word(step, terms, Intrinsic::WarpBarrier)),
     procedure("nanosleep u32", |step, terms| with_word(step, terms, Intrinsic::Sleep)),
-    procedure("exit", |step, terms| {
-        terms.is_empty().then(|| step.cursor.run(Intrinsic::Exit, &[]))
-    }),
+    procedure("exit", |step, terms| bare(step, terms, Intrinsic::Exit, &[])),
     procedure("trap|brkpt", |step, terms| {
-        terms.is_empty().then(|| step.cursor.run(Intrinsic::Trap, &[Intrinsic::FAULT_TRAP.into()]))
+        bare(step, terms, Intrinsic::Trap, &[Intrinsic::FAULT_TRAP.into()])
     }),
     procedure("griddepcontrol wait", |step, terms| {
-        terms.is_empty().then(|| step.cursor.run(Intrinsic::AwaitEarlierLaunch, &[]))
+        bare(step, terms, Intrinsic::AwaitEarlierLaunch, &[])
     }),
     procedure("griddepcontrol launch_dependents", |step, terms| {
-        terms.is_empty().then(|| step.cursor.run(Intrinsic::AdmitNextLaunch, &[]))
+        bare(step, terms, Intrinsic::AdmitNextLaunch, &[])
     }),
     procedure("pmevent mask?", |_, _| Some(())),
 ];
+
+/// An instruction that has no operands of its own.
+fn bare(step: &mut Step, terms: &[Term], intrinsic: Intrinsic, fixed: &[Value]) -> Option<()> {
+    terms.is_empty().then(|| step.cursor.run(intrinsic, fixed))
+}
 
 fn with_word(step: &mut Step, terms: &[Term], intrinsic: Intrinsic) -> Option<()> {
     let [word] = terms else { return None };
