@@ -66,8 +66,7 @@ impl Capability {
         let number = ["sm_", "compute_", "lto_"].iter().find_map(|it| name.strip_prefix(it));
         let number = number.map(|it| it.strip_suffix(['a', 'f']).unwrap_or(it));
         match (name, number.and_then(|it| it.parse().ok())) {
-            ("native", _) => Ok(Self::default()),
-            ("all" | "all-major", _) => Ok(NEWEST_PORTABLE),
+            ("native" | "all" | "all-major", _) => Ok(NEWEST_PORTABLE),
             (_, Some(number @ 30..=999)) => Ok(Self(number)),
             _ => usage(format!("`{name}` names no GPU architecture; give one such as sm_80")),
         }

@@ -7,12 +7,13 @@ CUDA_HEADERS = $(shell find $(CUDA)/headers -type f)
 # renamed FOLDER HEADERS [SED]
 renamed = $(CUDA)/make-headers out/cuda/include '$3' $1 $2
 
-# stand_ins HEADER NAMES: headers that only include that one.
-stand_ins = for name in $2; do echo '$(HASH)include <$1>' >out/cuda/include/$$name.h; done
+# stand_ins HEADER FILES: headers that only include that one.
+stand_ins = for name in $2; do echo '$(HASH)include <$1>' >out/cuda/include/$$name; done
 HASH := \#
 PARTS_OF_THE_RUNTIME = common_functions cuda_device_runtime_api cuda_profiler_api cuda_surface_types \
   cuda_texture_types device_atomic_functions device_functions device_launch_parameters math_functions \
   texture_fetch_functions $(foreach sm,20 30 32 35 61,sm_$(sm)_intrinsics) $(foreach sm,20 32 60,sm_$(sm)_atomic_functions)
+PARTS_OF_THE_STANDARD = array cfloat climits cmath cstddef cstdint functional limits tuple type_traits utility
 
 # Those of ROCm 7 have the most of CUDA's runtime API.
 HIP_HEADERS = $(filter-out $(addprefix hip/,amd_detail hip_version.h hip_deprecated.h hip_ext.h \
@@ -26,12 +27,18 @@ objects/cuda/headers: $(RENAMING) $(CUDA_HEADERS) $(shell find tree/include/hip 
 	$(call renamed,source/sparse/include,hipsparse)
 	$(call renamed,source/wmma/include,rocwmma)
 	cp -R $(CUDA)/headers/. out/cuda/include
-	$(call stand_ins,cuda_runtime.h,$(PARTS_OF_THE_RUNTIME))
-	$(call stand_ins,vector_types.h,vector_functions host_defines device_types)
-	$(call stand_ins,driver_types.h,builtin_types driver_functions)
-	$(call stand_ins,cublas_v2.h,cublas_api)
-	$(call stand_ins,cusparse.h,cusparse_v2)
-	$(call stand_ins,nvtx3/nvToolsExt.h,nvToolsExt)
+	$(call stand_ins,cuda_runtime.h,$(PARTS_OF_THE_RUNTIME:=.h))
+	$(call stand_ins,vector_types.h,vector_functions.h host_defines.h device_types.h)
+	$(call stand_ins,driver_types.h,builtin_types.h driver_functions.h)
+	$(call stand_ins,cublas_v2.h,cublas_api.h)
+	$(call stand_ins,cusparse.h,cusparse_v2.h)
+	$(call stand_ins,nvtx3/nvToolsExt.h,nvToolsExt.h)
+	$(call stand_ins,cuda_pipeline.h,cuda_pipeline_primitives.h)
+	@mkdir -p out/cuda/include/cuda/std
+	$(call stand_ins,rosehip/cxx/standard.h,$(PARTS_OF_THE_STANDARD:%=cuda/std/%))
+	$(call stand_ins,rosehip/cxx/atomic.h,cuda/atomic cuda/std/atomic)
+	$(call stand_ins,rosehip/cxx/barrier.h,cuda/barrier cuda/std/barrier)
+	$(call stand_ins,rosehip/cxx/pipeline.h,cuda/pipeline)
 	@mkdir -p $(@D) && touch $@
 
 # amd_renamed LIBRARY FOLDER: one of AMD's header libraries, if the build has it.

@@ -64,7 +64,7 @@ fn options_become_those_of_hipcc() {
 fn the_newest_portable_architecture_stands_for_a_list() {
     for (line, number) in [
         ("", 75),
-        ("-arch=native", 75),
+        ("-arch=native", 89),
         ("-arch sm_60", 60),
         ("-optf 'é b'", 61),
         ("-arch=compute_90a -code=sm_90a", 90),
