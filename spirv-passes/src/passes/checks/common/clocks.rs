@@ -116,6 +116,10 @@ impl Stamps {
         (first ^ second).below(self.layout.thread_unit())
     }
 
+    pub fn is_in_odd_warp(self, stamp: Value) -> Formula {
+        stamp.has(self.warp_unit())
+    }
+
     pub fn has_last_epoch(self, stamp: Value) -> Formula {
         ((stamp | (self.layout.epoch_unit() - 1)) & self.in_block).equals(self.in_block)
     }
