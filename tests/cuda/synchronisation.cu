@@ -133,7 +133,10 @@ __global__ void read_by_barrier(Verdict *verdict, const int *numbers) {
   __syncthreads();
   cuda::memcpy_async(cg::this_thread_block(), copy, numbers, 300 * sizeof(int) + 1, barrier);
   barrier.arrive_and_wait();
-  CHECK(copy[299 - threadIdx.x] == 299 - threadIdx.x && copy[300] == 300 % 256);
+  CHECK(copy[299 - threadIdx.x] == 299 - threadIdx.x);
+#ifdef __ROSEHIP__ // libcu++ takes the size for a multiple of the alignment.
+  CHECK(copy[300] == 300 % 256);
+#endif
 }
 
 TEST(copies_are_done_when_their_wait_returns) {

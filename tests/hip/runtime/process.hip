@@ -105,7 +105,7 @@ TEST(the_cache_serves_only_what_was_built_the_same_way) {
 TEST(a_dump_shows_the_forced_route_and_the_compilers_flags) {
   only_on_the_quick_drivers();
   std::string text = output_of("ROSEHIP_DUMP='a dump' ROSEHIP_LOWERING=opencl-c "
-                               "ROSEHIP_JIT_FLAGS=-no-such-flag",
+                               "ROSEHIP_BACKEND=opencl ROSEHIP_JIT_FLAGS=-no-such-flag",
                                false);
   EXPECT(says(text, {"kernel append(int*, int)", "compiler failed"}));
   EXPECT(!files_in("a dump", ".cl").empty() && files_in("a dump", ".spv").empty());
