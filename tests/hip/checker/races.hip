@@ -63,6 +63,22 @@ TEST(a_barrier_does_not_order_blocks) {
                  "20 bytes inside a device allocation of 32 bytes", "allocated by"});
 }
 
+// The writer has read the word too, so only another block's read shows the race.
+__global__ void rescale(int *numbers, int writer) {
+  numbers[1 + blockIdx.x] = numbers[0];
+  if (blockIdx.x == writer)
+    numbers[0] = 7;
+}
+
+TEST(a_write_of_a_word_that_every_block_reads) {
+  rescale<<<300, 1>>>(device_zeros<int>(301), 299);
+  expect_report({"race between blocks in kernel rescale"});
+  for (int writer : {0, 1, 150}) {
+    rescale<<<300, 1>>>(device_zeros<int>(301), writer);
+    expect_report({});
+  }
+}
+
 __device__ int counter;
 __device__ __noinline__ void bump(int *number) { ++*number; }
 __global__ void count_in_variable() { bump(&counter); }
