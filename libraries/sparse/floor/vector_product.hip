@@ -1,10 +1,10 @@
 // The product of compressed rows and a vector, on a GPU.
 //
 // The entries and the ends of the rows form one sequence, which is cut into tiles of about one
-// length, as in Merrill and Garland's merge-based SpMV. So every block has the same work, whatever
-// the rows' lengths. A first kernel finds the cuts, and moves each that is near a row's start back
-// to it. Of the tiles that still share a row, the last to finish adds their parts, always in one
-// order.
+// length, as in Merrill and Garland's merge-based SpMV. So the work is even, whatever the rows'
+// lengths. A first kernel finds the cuts, and moves each that is near a row's start back to it.
+// Where a cut still splits a row, it adds up the part before. The second kernel finishes the rows
+// that end in each tile.
 #include "arithmetic.h"
 #include "launches.h"
 
@@ -17,16 +17,20 @@ constexpr int cut_distance = tile_items - longest_move;
 
 // Where a tile starts.
 template <class T> struct Cut {
-  Index row, entry;
-  // The tiles that share that row. They are the same if the cut is at its start.
-  int first_tile, last_tile;
-  // The row's parts: in the tile before the cut, and in the one after if it ends there.
-  T before, after;
-  // How many of the tiles have left their part, for a row that ends after this cut.
-  int arrivals;
-
-  DEVICE_INLINE bool splits_row() const { return first_tile < last_tile; }
+  Index row, entry, row_start;
+  // How many cuts split the row, up to this one, and the sum of its terms since the one before.
+  int splits;
+  T part;
 };
+
+// Gives an entry's product with its element of the vector.
+template <class T, class Column>
+DEVICE_INLINE auto terms_from(const Product &product, Index begin) {
+  auto *columns = static_cast<const Column *>(product.a.minor.start) + begin;
+  auto *values = static_cast<const T *>(product.a.values.start) + begin;
+  auto *factors = static_cast<const T *>(product.b.values.start) - product.a.minor.base;
+  return [=](int entry) { return values[entry] * factors[columns[entry]]; };
+}
 
 // How many rows end before a place in the sequence. The lanes of a warp search together.
 DEVICE_INLINE Index rows_before(const Sparse &a, Index place, int lane) {
@@ -39,17 +43,27 @@ DEVICE_INLINE Index rows_before(const Sparse &a, Index place, int lane) {
   return min(low, a.lines);
 }
 
-template <class T>
-DEVICE_INLINE void find_cut(const Sparse &a, Cut<T> *cuts, Index tile, int lane) {
-  Index place = tile * cut_distance, row = rows_before(a, place, lane), start = a.major[row];
-  if (lane > 0)
-    return;
+template <class T, class Column>
+DEVICE_INLINE Cut<T> find_cut(const Product &product, Index tile, int lane) {
+  const Sparse &a = product.a;
+  Index place = tile * cut_distance, row = rows_before(a, place, lane);
+  Index start = a.major[row], entry = place - row;
   // The arrays may hold more than the offsets cover, at either end.
-  if (row == a.lines || place - row <= start + longest_move)
-    cuts[tile] = {row, start};
-  else
-    cuts[tile] = {row, place - row, int((start + row + longest_move) / cut_distance),
-                  int((a.major[row + 1] + row) / cut_distance)};
+  if (row == a.lines || entry <= start + longest_move)
+    return {row, start, start};
+  int splits = tile - (start + row + longest_move) / cut_distance;
+  int count = splits == 1 ? entry - start : cut_distance;
+  auto term = terms_from<T, Column>(product, entry - count);
+  T part = 0;
+  // With no branch between them, several loads are under way together.
+  for (int first = lane; first < count; first += lanes * thread_items) {
+#pragma unroll
+    for (int i = 0; i < thread_items; ++i) {
+      T next = term(min(first + i * lanes, count - 1));
+      part = part + (first + i * lanes < count ? next : T(0));
+    }
+  }
+  return {row, entry, start, splits, sum_of_lanes(part, lanes)};
 }
 
 // The whole warp adds up the terms of each lane that asks.
@@ -67,90 +81,53 @@ DEVICE_INLINE T sum_together(bool asks, int from, int to, int lane, Term term) {
   return sum;
 }
 
-template <class T> DEVICE_INLINE void finish_row(const Product &product, Index row, T sum) {
-  update(product.c.values, row, scaled(load<T>(product.alpha), sum), load<T>(product.beta));
-}
-
-// A warp leaves this tile's part of the cut's row, and finishes the row if no other is missing.
-template <class T>
-DEVICE_INLINE void hand_in(const Product &product, Cut<T> *cuts, int cut, T part, int lane) {
-  int first = cuts[cut].first_tile, last = cuts[cut].last_tile;
-  bool is_last = false;
-  if (lane == 0) {
-    (cut == blockIdx.x ? cuts[cut].after : cuts[cut].before) = part;
-    __threadfence();
-    is_last = atomicAdd(&cuts[last].arrivals, 1) == last - first;
-  }
-  if (!__any(is_last))
-    return;
-  __threadfence();
-  T sum =
-      sum_together<T>(is_last, first + 1, last + 1, lane, [&](int i) { return cuts[i].before; });
-  if (is_last)
-    finish_row(product, cuts[cut].row, sum + cuts[last].after);
-}
-
 template <class T, class Column>
-__global__ __launch_bounds__(block_size) void sum_tiles(Product product, Cut<T> *cuts) {
-  // After the terms are the parts of the tile's first row and of its last.
-  alignas(T) __shared__ char memory[(tile_items + 2) * sizeof(T)];
-  T *terms = reinterpret_cast<T *>(memory), *parts = terms + tile_items;
-  const Sparse &a = product.a;
+__global__ __launch_bounds__(block_size) void sum_tiles(Product product, const Cut<T> *cuts) {
+  alignas(T) __shared__ char memory[tile_items * sizeof(T)];
+  T *terms = reinterpret_cast<T *>(memory);
   int thread = threadIdx.x, lane = thread % lanes, warp = thread / lanes;
-  const Cut<T> &start = cuts[blockIdx.x], &end = cuts[blockIdx.x + 1];
-  Index first_row = start.row, begin = start.entry;
-  int rows = end.row - first_row, count = min(max(end.entry - begin, Index(0)), Index(tile_items));
-  bool shares_first = start.splits_row() && rows > 0, shares_last = end.splits_row();
-  auto *columns = static_cast<const Column *>(a.minor.start) + begin;
-  auto *values = static_cast<const T *>(a.values.start) + begin;
-  auto *factors = static_cast<const T *>(product.b.values.start) - a.minor.base;
+  const Cut<T> *cut = cuts + blockIdx.x;
+  Index first_row = cut->row, begin = cut->entry;
+  int rows = cut[1].row - first_row, splits = cut->splits;
+  int count = min(max(cut[1].row_start - begin, Index(0)), Index(tile_items));
   if (count > 0) {
-    // With no branch between them, all the loads are under way together.
-    T own_terms[thread_items];
-#pragma unroll
-    for (int i = 0; i < thread_items; ++i) {
-      int entry = min(thread + i * block_size, count - 1);
-      own_terms[i] = values[entry] * factors[columns[entry]];
-    }
+    auto term = terms_from<T, Column>(product, begin);
 #pragma unroll
     for (int i = 0; i < thread_items; ++i)
-      terms[thread + i * block_size] = own_terms[i];
+      terms[thread + i * block_size] = term(min(thread + i * block_size, count - 1));
   }
   __syncthreads();
 
   auto start_of = [&](int row) {
-    return row > rows ? count
-                      : int(min(max(a.major[first_row + row] - begin, Index(0)), Index(count)));
+    return row >= rows
+               ? count
+               : int(min(max(product.a.major[first_row + row] - begin, Index(0)), Index(count)));
   };
   // Few rows are long ones, so they are dealt out among the warps.
   int own = rows < block_size / 2 ? lane * warps + warp : thread;
-  for (int first = 0; first <= rows; first += block_size) {
+  for (int first = 0; first < rows; first += block_size) {
     int row = first + own, from = start_of(row), to = start_of(row + 1);
     bool is_long = to - from > lanes;
     T sum = sum_together<T>(is_long, from, to, lane, [&](int entry) { return terms[entry]; });
     for (int entry = from; entry < to && !is_long; ++entry)
       sum = sum + terms[entry];
-    if (row == rows || (row == 0 && shares_first))
-      parts[row == rows] = sum;
-    else if (row < rows)
-      finish_row(product, first_row + row, sum);
+    if (splits > 0)
+      sum = sum + sum_together<T>(row == 0, 0, splits, lane, [&](int i) { return cut[-i].part; });
+    if (row < rows)
+      update(product.c.values, first_row + row, scaled(load<T>(product.alpha), sum),
+             load<T>(product.beta));
   }
-  if (!shares_first && !shares_last)
-    return;
-  __syncthreads();
-  if (warp == 0 ? shares_first : warp == 1 && shares_last)
-    hand_in(product, cuts, blockIdx.x + warp, parts[warp], lane);
 }
 
-template <class T> void multiply_as(const Queue &queue, const Product &product) {
+template <class T, class Column> void multiply_as(const Queue &queue, const Product &product) {
   Index tiles = parts_of(product.a.lines + product.a.entries, cut_distance);
   Scratch<Cut<T>> cuts(queue.stream, tiles + 1);
-  for_each<true>(queue, (tiles + 1) * lanes,
-                 [a = product.a, cuts = cuts.get()] __device__(Index item) {
-                   find_cut(a, cuts, item / lanes, item % lanes);
-                 });
-  launch(queue.stream, {unsigned(tiles), block_size},
-         product.a.minor.is_wide ? sum_tiles<T, int64_t> : sum_tiles<T, int>, product, cuts.get());
+  for_each<true>(queue, (tiles + 1) * lanes, [product, cuts = cuts.get()] __device__(Index item) {
+    Cut<T> cut = find_cut<T, Column>(product, item / lanes, item % lanes);
+    if (item % lanes == 0)
+      cuts[item / lanes] = cut;
+  });
+  launch(queue.stream, {unsigned(tiles), block_size}, sum_tiles<T, Column>, product, cuts.get());
 }
 
 } // namespace
@@ -163,7 +140,9 @@ bool multiply_in_tiles(const Queue &queue, const Product &product) {
   if (queue.is_cpu() || !product.is_vector() || !a.is_by_rows() || !a.minor.start ||
       a.minor.step != 1 || c.batches != 1 || type == HIP_R_32I)
     return false;
-  with_type(type, [&]<class T> { multiply_as<T>(queue, product); });
+  with_type(type, [&]<class T> {
+    (product.a.minor.is_wide ? multiply_as<T, int64_t> : multiply_as<T, int>)(queue, product);
+  });
   return true;
 }
 
