@@ -43,6 +43,8 @@ impl Access {
     pub const DIGESTS: u64 = 61;
     /// A store that no loop repeats, so that the lanes which make it do so at once.
     pub const LONE: u64 = 0x1000;
+    /// The same bit in a read of shared memory: it cannot race, since nothing writes there in its epoch.
+    pub const SHELTERED: u64 = Self::LONE;
     /// A store of what was computed from the old value. Two threads that then write one value have
     /// lost an update, unless lock step makes them one.
     pub const UPDATE: u64 = 0x2000;

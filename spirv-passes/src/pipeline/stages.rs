@@ -83,7 +83,7 @@ impl<'a> Stages<'a> {
             let mut timing = pass!(self, thread_clocks, checks);
             checks.sync.then(|| pass!(self, meeting_checks, &mut timing, self.target));
             checks.races.then(|| pass!(self, orderings, &timing));
-            (checks.races || checks.init).then(|| pass!(self, watches, &mut timing));
+            (checks.races || checks.init).then(|| pass!(self, watches, &mut timing, checks));
             self.timing = Some(timing);
         }
     }

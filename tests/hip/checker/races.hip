@@ -48,6 +48,27 @@ TEST(a_write_that_overtakes_the_last_rounds_reads) {
   EXPECT(expect_report({}).find("race within") == std::string::npos);
 }
 
+// Each half of the block has its own barrier, and the race is behind them.
+__global__ void meet_at_two_barriers(int *numbers) {
+  __shared__ int number;
+  if (threadIdx.x < 32) {
+    __syncthreads();
+    if (threadIdx.x == 0)
+      number = numbers[2];
+    __syncthreads();
+  } else {
+    numbers[1] = 2;
+    __syncthreads();
+    numbers[0] = number;
+    __syncthreads();
+  }
+}
+
+TEST(a_race_behind_different_barriers) {
+  meet_at_two_barriers<<<1, 64>>>(device_zeros<int>(3));
+  expect_report({"race within a block", "the shared variable meet_at_two_barriers"});
+}
+
 __global__ void hand_over(int *numbers) {
   if (threadIdx.y == 1 && threadIdx.x == 2 && blockIdx.y == 0)
     numbers[5] = 1;

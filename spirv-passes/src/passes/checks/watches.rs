@@ -1,12 +1,13 @@
 //! Describes each access for the checkers that keep shadows, in a [`Watch`] beside it.
 
 use super::common::routines::is_routine;
-use super::common::sites::action_of;
+use super::common::sites::watched_action;
+use super::sheltered_reads;
 use super::thread_clocks::Timing;
 use crate::analysis::loops::Loops;
 use crate::analysis::spaces::{Space, Spaces};
 use crate::analysis::uses::{self, FirstUse};
-use crate::check::{Access, Action};
+use crate::check::{Access, Action, Checks};
 use crate::ir::flow::Graph;
 use crate::ir::{
     AtomicOp, Builder, Conversion, Formula, Function, Instruction, Intrinsic, MathOp, Module, Op,
@@ -97,7 +98,14 @@ impl Describer<'_> {
         }
     }
 
-    fn watch(&mut self, b: &mut Builder, access: &Instruction, action: Action, is_repeated: bool) {
+    fn watch(
+        &mut self,
+        b: &mut Builder,
+        access: &Instruction,
+        action: Action,
+        is_repeated: bool,
+        is_sheltered: bool,
+    ) {
         let site = self.timing.sites.describe(b.function, access, action);
         let [skipped, bytes] = match access.op {
             Op::Atomic { op: AtomicOp::CompareExchange, .. } if site.bytes == 4 => {
@@ -113,6 +121,9 @@ impl Describer<'_> {
             false => (self.timing.sites.number(site), 0),
         };
         let mut stamp = self.now(b) | (self.timing.site_bits(number) | manner | lone);
+        if is_sheltered {
+            stamp = stamp | Access::SHELTERED;
+        }
         if is_store && self.updates.contains(&[access.operands[0], access.operands[1]]) {
             stamp = stamp | Access::UPDATE;
         }
@@ -123,14 +134,6 @@ impl Describer<'_> {
         let [skipped, bytes, stamp] = [skipped, bytes, stamp].map(|it| b.compute(it));
         let address = b.offset(access.operands[0], skipped);
         b.emit(Op::Watch(kind), &[address, bytes, stamp], None);
-    }
-}
-
-fn watched_action(instruction: &Instruction) -> Option<Action> {
-    match (instruction.intrinsic(), instruction.operands.get(2)) {
-        (Some(Intrinsic::Touch), Some(writes)) if writes.bits() == Some(0) => Some(Action::Read),
-        (Some(Intrinsic::Touch), _) => Some(Action::Write),
-        _ => action_of(instruction),
     }
 }
 
@@ -166,7 +169,7 @@ fn repeat_where_used(function: &mut Function, unwatched: &mut HashSet<ValueId>) 
     });
 }
 
-pub(crate) fn run(module: &mut Module, timing: &mut Timing) {
+pub(crate) fn run(module: &mut Module, timing: &mut Timing, checks: Checks) {
     let spaces = Spaces::infer(module);
     let are_routines: Vec<_> = module.functions.iter().map(is_routine).collect();
     for id in module.function_ids().filter(|it| !are_routines[it.0 as usize]) {
@@ -174,6 +177,8 @@ pub(crate) fn run(module: &mut Module, timing: &mut Timing) {
         let mut unwatched =
             if function.is_kernel { timing.guesses.clone() } else { HashSet::new() };
         repeat_where_used(function, &mut unwatched);
+        let sheltered = function.is_kernel.then(|| sheltered_reads::find(module, &spaces));
+        let (function, mut sheltered) = (&mut module[id], sheltered.into_iter().flatten());
         let is_watched = |it: &Instruction| {
             spaces.of(id, it.operands[0]) != Space::Private
                 && !it.result.is_some_and(|id| unwatched.contains(&id))
@@ -184,6 +189,7 @@ pub(crate) fn run(module: &mut Module, timing: &mut Timing) {
         let mut describer = Describer { timing, given, used, updates: updates(function) };
         function.rewrite(|b, instruction| {
             let is_repeated = repetitions.next().unwrap_or_default();
+            let is_sheltered = sheltered.next().unwrap_or_default();
             if let Op::Call(callee) = instruction.op
                 && !are_routines[callee.0 as usize]
             {
@@ -193,8 +199,9 @@ pub(crate) fn run(module: &mut Module, timing: &mut Timing) {
             }
             if let Some(action) = watched_action(instruction)
                 && is_watched(instruction)
+                && (checks.init || !is_sheltered)
             {
-                describer.watch(b, instruction, action, is_repeated);
+                describer.watch(b, instruction, action, is_repeated, is_sheltered);
             }
             Rewrite::Keep
         });

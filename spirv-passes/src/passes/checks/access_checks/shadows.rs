@@ -6,7 +6,7 @@ use crate::check::{
     Access, CELL_BYTES, Checks, Finding, INTERLEAVED_CELLS, LaunchWord, Memory, Range,
     SHARED_CELL_BYTES,
 };
-use crate::ir::{AtomicOp, Builder, Formula, Intrinsic, Module, Operand, Type, Value, Watch};
+use crate::ir::{AtomicOp, Builder, Formula, Module, Operand, Type, Value, Watch};
 use crate::passes::checks::common::clocks::{Stamps, launch_word};
 use crate::passes::checks::common::reports::{Reporter, code, reporter};
 use crate::passes::checks::common::routines::{DONE, Routine, read, read_as, update, write};
@@ -39,8 +39,6 @@ struct Visit {
     horizon: Option<Value>,
     /// No other thread of the block runs meanwhile.
     is_alone: bool,
-    /// The kernel has the means to order its blocks.
-    signals: bool,
 }
 
 impl Shadows {
@@ -48,10 +46,9 @@ impl Shadows {
         let (report, warp) = (reporter(module, timing.layout, target), module.warp);
         let [global_judge, shared_judge] =
             [false, true].map(|it| conflicts::judge(module, timing, report, it));
-        let signals = timing.signals || module.uses(Intrinsic::GridWorkspace);
         let visit = |b: &mut Builder, kind, judge| {
             let stamps = Stamps::new(b, timing.layout, warp);
-            Visit { kind, checks, stamps, report, judge, horizon: None, is_alone: false, signals }
+            Visit { kind, checks, stamps, report, judge, horizon: None, is_alone: false }
         };
         let global = KINDS.map(|kind| {
             Routine::procedure(module, &format!("global {kind:?}"), |b, access| {
@@ -151,28 +148,10 @@ impl Visit {
                 let word = b.compute(word - (start >> 2u64));
                 let cell = b.compute(cells + cell_offset(word, CELL_BYTES));
                 let stamp = b.or(stamp, touched);
-                let is_news = !self.is_widely_read(b, cell, stamp);
-                b.when(is_news, |b| self.visit_cell(b, cell, stamp, address));
+                self.visit_cell(b, cell, stamp, address);
                 0u64.into()
             });
         }
-    }
-
-    /// Whether two blocks have made this plain read of a word that nothing has written. Any write then
-    /// races with one of them, so a cache's copy of the cell will do. That spares a GPU the queue for a
-    /// word that all threads read.
-    fn is_widely_read(self, b: &mut Builder, cell: Value, own: Value) -> Formula {
-        let Some(horizon) = self.horizon.filter(|_| self.kind == Watch::Read && !self.signals)
-        else {
-            return false.into();
-        };
-        let [writer, first, second] =
-            [0, FIRST_READER, SECOND_READER].map(|it| read_as(b, Type::I64, cell + it, false));
-        writer.below(horizon)
-            & first.least(second).at_least(launch_word(b, LaunchWord::Start))
-            & !self.stamps.same_block(first, second)
-            & !(first | second).has(Access::MANNER | Access::VALUE)
-            & !(own & !(first & second)).has(Access::BYTES)
     }
 
     /// A read counts only if none of its bytes has been written, since a struct's padding never is.
@@ -210,7 +189,8 @@ impl Visit {
             let cell = b.compute(cells + cell_offset(word, SHARED_CELL_BYTES));
             if self.checks.races {
                 let stamp = b.or(stamp, touched);
-                self.visit_cell(b, cell, stamp, offset);
+                let is_sheltered = stamp.has(Access::SHELTERED) & (self.kind == Watch::Read);
+                b.when(!is_sheltered, |b| self.visit_cell(b, cell, stamp, offset));
             }
             if self.checks.init {
                 self.follow_shared_writes(b, cell, stamp, touched)

@@ -16,6 +16,15 @@ pub(crate) fn action_of(instruction: &Instruction) -> Option<Action> {
     }
 }
 
+/// Also of what only the checkers that keep shadows see.
+pub(crate) fn watched_action(instruction: &Instruction) -> Option<Action> {
+    match (instruction.intrinsic(), instruction.operands.get(2)) {
+        (Some(Intrinsic::Touch), Some(writes)) if writes.bits() == Some(0) => Some(Action::Read),
+        (Some(Intrinsic::Touch), _) => Some(Action::Write),
+        _ => action_of(instruction),
+    }
+}
+
 pub(crate) struct Sites {
     files: Vec<String>,
     pub all: Vec<Site>,
