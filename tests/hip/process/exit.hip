@@ -118,8 +118,8 @@ TEST_ALONE(other_threads_may_still_be_making_calls) {
           int *digits;
           if (!works(hipStreamCreate(&stream)) || !works(hipMalloc(&digits, sizeof(int))))
             continue;
-          append<<<1, 1, 0, stream>>>(digits, 0);
           works(hipMemsetAsync(digits, 0, sizeof(int), stream));
+          append<<<1, 1, 0, stream>>>(digits, 0);
           works(hipStreamDestroy(stream));
           works(hipFree(digits));
         }

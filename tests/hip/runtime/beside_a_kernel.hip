@@ -5,8 +5,9 @@
 
 #include <utility>
 
+// It must outlast twenty builds under the checkers, on a busy machine.
 __global__ void wait_for(volatile int *flag, int *saw_it) {
-  for (long long start = wall_clock64(); !*flag && wall_clock64() - start < 15'000'000'000;) {
+  for (long long start = wall_clock64(); !*flag && wall_clock64() - start < 45'000'000'000;) {
   }
   *saw_it = *flag;
 }
