@@ -90,11 +90,12 @@ TEST_ALONE(no_launch_takes_memory_after_its_call_has_returned) {
   int *word = managed_word(1);
   OK(hipEventSynchronize(done));
   EXPECT(is_on_host(word));
-  increment<2><<<1, 1, 0, stream>>>(managed_word(1));
+  increment<2><<<1, 1, 0, stream>>>(word);
   OK(hipEventRecord(done, stream));
-  *static_cast<volatile int *>(word) = 2;
+  // A new allocation, since the test driver does not see a touch while a kernel runs.
+  int *later = managed_word(2);
   OK(hipEventSynchronize(done));
-  EXPECT(is_on_host(word));
+  EXPECT(!is_on_host(word) && is_on_host(later));
   OK(hipDeviceSynchronize());
 }
 
