@@ -14,6 +14,8 @@ use std::collections::{HashMap, HashSet};
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Manner {
     Plain,
+    /// A plain load that [gathers](super::gathers) what the lanes have stored.
+    Gather,
     Volatile,
     Atomic,
     /// An atomic update whose result is not used. Two of one kind commute.
@@ -48,7 +50,8 @@ impl Access {
         }
         let in_global = match manners {
             _ if is_fenced || is_any(|it| *it == Manner::Volatile) => true,
-            [Manner::Plain, Manner::Plain] => false,
+            [Manner::Plain, Manner::Gather] => self.root == other.root,
+            [Manner::Plain | Manner::Gather, Manner::Plain] => false,
             [Manner::Atomic, Manner::Atomic | Manner::Blind(_)]
             | [Manner::Blind(_), Manner::Atomic] => true,
             // Only an array that is itself used atomically counts, or every histogram would.
@@ -74,7 +77,11 @@ pub(crate) fn is_covered(spaces: &Spaces, function: FunctionId, instruction: &In
 
 /// In the order of [`super::loops::Loops::order`]. Plain accesses by the addresses in `repeated` are
 /// ordered as volatile ones are.
-pub(crate) fn find(facts: &Facts, repeated: &HashSet<Value>) -> Vec<Access> {
+pub(crate) fn find(
+    facts: &Facts,
+    repeated: &HashSet<Value>,
+    gathers: &HashSet<Value>,
+) -> Vec<Access> {
     let Facts { module, roots, loops, .. } = facts;
     let kernel = module.kernel();
     let (updates, guesses) = retries(facts);
@@ -103,6 +110,7 @@ pub(crate) fn find(facts: &Facts, repeated: &HashSet<Value>) -> Vec<Access> {
         access.manner = match it.op {
             Op::Load { volatile: true, .. } | Op::Store { volatile: true, .. } => Manner::Volatile,
             Op::Load { .. } | Op::Store { .. } if repeated.contains(&address) => Manner::Volatile,
+            Op::Load { .. } if gathers.contains(&address) => Manner::Gather,
             Op::Load { .. } | Op::Store { .. } | Op::Ptx(_) => Manner::Plain,
             Op::Atomic { op: AtomicOp::Exchange, .. } => Manner::Atomic,
             Op::Atomic { op: AtomicOp::CompareExchange, .. } if update.is_none() => Manner::Atomic,

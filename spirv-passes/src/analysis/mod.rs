@@ -3,6 +3,7 @@
 pub(crate) mod accesses;
 pub(crate) mod alignment;
 pub(crate) mod calls;
+pub(crate) mod gathers;
 pub(crate) mod lanes;
 pub(crate) mod liveness;
 pub(crate) mod loops;

@@ -63,9 +63,6 @@ impl Divergence {
         spaces: &Spaces,
         agrees: impl Fn(&Instruction) -> bool,
     ) -> Self {
-        let is_other_axis = |it: &Instruction| {
-            it.intrinsic() == Some(Intrinsic::ThreadIndex) && it.operands[0].bits() != Some(0)
-        };
         let agrees = |it: &Instruction| is_count(it) || is_other_axis(it) || agrees(it);
         Self::find(module, &Graph::of(module.kernel()), spaces, differs_by_itself, agrees)
     }
@@ -139,6 +136,29 @@ impl Divergence {
         }
         found
     }
+}
+
+/// The values that are computed from the thread's index or its own state, other than through what
+/// `agrees`. Unlike in a [`Divergence`], it does not matter which threads come to compute them.
+pub(crate) fn computed_from_thread(
+    kernel: &Function,
+    spaces: &Spaces,
+    agrees: impl Fn(&Instruction) -> bool,
+) -> HashSet<Value> {
+    let (mut found, mut known) = (HashSet::new(), None);
+    while known.replace(found.len()) != Some(found.len()) {
+        for it in kernel.instructions().filter(|it| !agrees(it)) {
+            if differs_by_itself(it, spaces) || it.operands.iter().any(|it| found.contains(it)) {
+                found.extend(it.result.map(Value::Local));
+            }
+        }
+    }
+    found
+}
+
+pub(crate) fn is_other_axis(instruction: &Instruction) -> bool {
+    instruction.intrinsic() == Some(Intrinsic::ThreadIndex)
+        && instruction.operands[0].bits() != Some(0)
 }
 
 fn is_count(instruction: &Instruction) -> bool {

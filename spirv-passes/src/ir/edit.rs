@@ -1,6 +1,8 @@
 //! Edits that several passes make.
 
-use super::{Block, BlockId, Builder, Function, Instruction, Op, Terminator, Value, ValueId};
+use super::{
+    Block, BlockId, Builder, Function, Instruction, Intrinsic, Op, Terminator, Value, ValueId,
+};
 use std::collections::HashMap;
 
 /// What becomes of an instruction, after whatever the builder was given.
@@ -21,6 +23,15 @@ impl Block {
     pub(crate) fn set_masks(&mut self, lanes: Value) {
         let operations = self.instructions.iter_mut().filter(|it| it.is_maskless());
         operations.for_each(|it| it.operands[0] = lanes);
+    }
+
+    /// Puts it before the instruction with that index, and before what a checker notes of that.
+    pub(crate) fn insert_barrier(&mut self, index: usize, kind: Intrinsic, operands: &[Value]) {
+        let is_watched =
+            matches!(self.instructions[..index].last(), Some(Instruction { op: Op::Watch(_), .. }));
+        let (op, operands) = (Op::Intrinsic(kind), operands.to_vec());
+        let barrier = Instruction { result: None, op, operands, location: None };
+        self.instructions.insert(index - usize::from(is_watched), barrier);
     }
 
     pub(crate) fn phis(&self) -> impl Iterator<Item = &Instruction> {

@@ -7,7 +7,7 @@ use crate::passes::warps::reconvergence::Together;
 use crate::passes::{checks::*, common::*, cpu::*, masked::*, matrices::*, nvptx::*, warps::*};
 use crate::{
     BlockShapes, CodeObject, ConstantRange, Geometry, Kernel, LowerError, MathConfig, Route,
-    SharedPadding, Target, check::Checked,
+    SharedPadding, Target, Warps, check::Checked,
 };
 
 /// Receives each pass's name and the module after it.
@@ -114,6 +114,7 @@ impl<'a> Stages<'a> {
     fn begin_warps(&mut self) {
         let features = self.target.features;
         pass!(self, waiting_loops, features.independent_threads);
+        (features.warps != Warps::Native).then(|| pass!(self, broadcast_reads));
         (!features.narrow_shared_addresses).then(|| pass!(self, wrapped_indices));
     }
 

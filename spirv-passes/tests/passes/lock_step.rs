@@ -3,7 +3,7 @@
 use crate::harness::{NVIDIA, bundle, lower_with, target};
 use crate::kernels::{kernel, parameter, shared, thread};
 use spirv_passes::ir::*;
-use spirv_passes::{BlockShapes, CodeObject, Route};
+use spirv_passes::{BlockShapes, CodeObject, Driver::IntelCpu, Route};
 
 /// How many warp barriers the kernel gets, and the blocks that it is then right for.
 fn outcome(module: &Module) -> (usize, BlockShapes) {
@@ -77,6 +77,54 @@ fn only_an_update_that_neighbours_repeat_needs_a_build_for_wide_blocks() {
         }));
         assert!(barriers == 0 && blocks.contains([1, 100, 1]));
         assert_eq!(blocks.contains([32, 4, 1]), !is_repeated);
+    }
+}
+
+#[test]
+fn plain_global_memory_needs_one_only_where_a_lane_gathers_its_warps_stores() {
+    for (is_same_array, is_common, barriers) in
+        [(true, true, 1), (true, false, 0), (false, true, 0)]
+    {
+        let module = kernel(|_, b, out| {
+            let (other, own, chosen) =
+                (parameter(b, Type::Ptr), thread(b), parameter(b, Type::I32));
+            let (to, shifted) = (word(b, out, own), b.add(own, chosen));
+            b.store(to, own);
+            let array = if is_same_array { out } else { other };
+            let from = word(b, array, if is_common { chosen } else { shifted });
+            let (value, result) = (b.load(Type::I32, from), word(b, other, own));
+            b.store(result, value);
+        });
+        assert_eq!(outcome(&module).0, barriers);
+    }
+}
+
+#[test]
+fn a_block_waits_for_a_broadcast_only_where_warps_take_turns_and_it_is_overwritten() {
+    for (driver, is_broadcast, is_same_array, barriers) in [
+        (IntelCpu, true, true, 2),
+        (IntelCpu, false, true, 1),
+        (IntelCpu, true, false, 1),
+        (NVIDIA, true, true, 1),
+    ] {
+        let module = kernel(|module, b, _| {
+            let (tile, other, own) = (shared(module), shared(module), thread(b));
+            let [place, elsewhere] = [tile, other].map(|it| word(b, it, own));
+            b.store(place, own);
+            b.emit(Op::Intrinsic(Intrinsic::Barrier), &[], None);
+            let value = b.load(Type::I32, if is_broadcast { tile } else { place });
+            let sum = b.add(value, own);
+            b.store(if is_same_array { place } else { elsewhere }, sum);
+        });
+        let (object, mut found) = (CodeObject::parse(&bundle(&module)).unwrap(), 0);
+        let mut count = |pass: &str, module: &Module| {
+            if ["waiting_loops", "broadcast_reads"].contains(&pass) {
+                let kinds = module.instructions().map(Instruction::intrinsic);
+                found = kinds.filter(|it| *it == Some(Intrinsic::Barrier)).count();
+            }
+        };
+        lower_with(&object, &target(driver, Route::OpenClC), &mut count).unwrap();
+        assert_eq!(found, barriers);
     }
 }
 

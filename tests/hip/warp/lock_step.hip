@@ -113,6 +113,34 @@ TEST(an_update_that_a_warps_lanes_all_make_counts_once) {
   EXPECT(download(sums, 8) == std::vector<int>({5, 5, 5, 5, 5, 5, 5, 0}));
 }
 
+// Kernels of their own, since any fence or shared access nearby would also order these.
+__global__ void first_lane_sums(int *__restrict__ terms, int *__restrict__ sums, int count) {
+  int *row = terms + threadIdx.y * count;
+  for (int item = threadIdx.x; item < count; item += blockDim.x)
+    row[item] = item + threadIdx.y;
+  if (threadIdx.x == 0)
+    for (int item = 0; item < count; ++item)
+      sums[threadIdx.y] += row[item];
+}
+
+__global__ void all_lanes_pick(int *terms, int *picked, int choice) {
+  terms[threadIdx.x] = 3 * threadIdx.x;
+  picked[threadIdx.x] = terms[choice];
+}
+
+TEST(a_lane_gathers_what_its_warp_stored_in_global_memory) {
+  for (int rows : {1, 3}) {
+    int *sums = device_zeros<int>(3);
+    first_lane_sums<<<1, dim3(warp_lanes, rows)>>>(device_zeros<int>(300), sums, 100);
+    auto found = download(sums, 3);
+    for (int row = 0; row < rows; ++row)
+      EXPECT(found[row] == 4950 + 100 * row);
+  }
+  int *picked = device_zeros<int>(warp_lanes);
+  all_lanes_pick<<<1, warp_lanes>>>(device_zeros<int>(warp_lanes), picked, warp_lanes - 1);
+  EXPECT(download(picked, warp_lanes) == std::vector<int>(warp_lanes, 3 * (warp_lanes - 1)));
+}
+
 // The first lane waits for the host, and the others must not read its answer early. Then all take a
 // lock in turn, which they cannot do in lock step, and afterwards they are in lock step again.
 __global__ void beside_waits(Rows *rows, volatile int *answer, int *lock, volatile int *count) {

@@ -5,10 +5,10 @@ use super::common::routines::Routine;
 use super::common::sites::{Sites, action_of};
 use crate::analysis::accesses::retries;
 use crate::analysis::lanes::Facts;
-use crate::analysis::repeated_updates;
 use crate::analysis::roots::Root;
 use crate::analysis::spaces::Spaces;
 use crate::analysis::waits::Waits;
+use crate::analysis::{gathers, repeated_updates};
 use crate::check::{Access, Checks, LaunchWord, Site, StampLayout};
 use crate::ir::{
     Builder, Formula, FunctionId, Instruction, Intrinsic, Module, Op, Operand, Rewrite, Scope,
@@ -34,7 +34,7 @@ pub(crate) struct Timing {
     /// Its compare-exchanges that update a value and tell the thread nothing.
     pub blind_exchanges: HashSet<ValueId>,
     /// The addresses of its plain accesses to global memory that lock step orders.
-    pub repeated: HashSet<Value>,
+    pub in_step: HashSet<Value>,
 }
 
 impl Timing {
@@ -89,7 +89,7 @@ fn study(module: &Module, checks: Checks) -> Timing {
         }),
         guesses,
         blind_exchanges: updates.iter().filter(|it| it.1.1).map(|it| *it.0).collect(),
-        repeated: repeated_updates::find(module, &spaces),
+        in_step: &repeated_updates::find(module, &spaces) | &gathers::find(&facts),
     }
 }
 

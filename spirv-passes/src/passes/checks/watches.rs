@@ -77,12 +77,11 @@ impl Describer<'_> {
 
     /// With its part of a stamp.
     fn classify(&self, access: &Instruction, action: Action) -> (Watch, u64) {
-        let is_repeated =
-            self.given.is_none() && self.timing.repeated.contains(&access.operands[0]);
+        let is_in_step = self.given.is_none() && self.timing.in_step.contains(&access.operands[0]);
         let is_volatile =
             matches!(access.op, Op::Load { volatile: true, .. } | Op::Store { volatile: true, .. });
         let is_signal = is_volatile && self.timing.signals;
-        let plain = if is_volatile || is_repeated { Access::VOLATILE } else { 0 };
+        let plain = if is_volatile || is_in_step { Access::VOLATILE } else { 0 };
         let is_used = access.result.is_some_and(|id| self.used.contains(&id));
         match (&access.op, action) {
             (_, Action::Read) => (Watch::Read, if is_signal { Access::ATOMIC } else { plain }),

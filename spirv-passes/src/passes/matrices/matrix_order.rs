@@ -46,9 +46,7 @@ pub(crate) fn run(module: &mut Module, target: &Target) {
     }
     let mask = target.whole_warp(module.warp);
     for (block, index) in barriers.into_iter().rev() {
-        let op = Op::Intrinsic(Intrinsic::WarpBarrier);
-        let barrier = Instruction { result: None, op, operands: vec![mask], location: None };
-        module.kernel_mut()[block].instructions.insert(index, barrier);
+        module.kernel_mut()[block].insert_barrier(index, Intrinsic::WarpBarrier, &[mask]);
     }
 }
 

@@ -8,9 +8,8 @@
 use crate::BlockShapes;
 use crate::analysis::accesses::{self, Access};
 use crate::analysis::lanes::{Facts, Footprint, Lanes};
-use crate::analysis::repeated_updates;
-use crate::analysis::spaces::Spaces;
-use crate::ir::{BlockId, FunctionId, Instruction, Intrinsic, Module, Op};
+use crate::analysis::{gathers, repeated_updates, spaces::Spaces};
+use crate::ir::{BlockId, FunctionId, Instruction, Intrinsic, Module};
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
@@ -42,11 +41,14 @@ pub(crate) fn run(module: &mut Module, any_block: bool, shuffles_order: bool) ->
         repeated.clear();
     }
     let is_covered = |it| accesses::is_covered(&spaces, FunctionId(0), it);
-    if repeated.is_empty() && !module.kernel().instructions().any(is_covered) {
+    let facts = Facts::new(module, &spaces);
+    let gathers = gathers::find(&facts);
+    if repeated.is_empty() && gathers.is_empty() && !module.kernel().instructions().any(is_covered)
+    {
         return BlockShapes::ANY.columns_if(only_columns);
     }
-    let facts = Facts::new(module, &spaces);
-    let (accesses, mut lanes) = (accesses::find(&facts, &repeated), Lanes::new(&facts, any_block));
+    let accesses = accesses::find(&facts, &repeated, &gathers);
+    let mut lanes = Lanes::new(&facts, any_block);
     let footprints = (accesses.iter())
         .map(|it| it.address.map(|(address, bytes)| lanes.footprint(it.block, address, bytes)))
         .collect();
@@ -63,13 +65,7 @@ pub(crate) fn run(module: &mut Module, any_block: bool, shuffles_order: bool) ->
 
     let (shapes, barriers, mask) = (search.lanes.shapes, search.barriers, module.warp.no_mask());
     for &(block, index) in barriers.iter().rev() {
-        let op = Op::Intrinsic(Intrinsic::WarpBarrier);
-        let barrier = Instruction { result: None, op, operands: vec![mask], location: None };
-        let instructions = &mut module.kernel_mut()[block].instructions;
-        // What a checker notes of an access stays beside it.
-        let is_watched =
-            matches!(instructions[..index].last(), Some(Instruction { op: Op::Watch(_), .. }));
-        instructions.insert(index - usize::from(is_watched), barrier);
+        module.kernel_mut()[block].insert_barrier(index, Intrinsic::WarpBarrier, &[mask]);
     }
     shapes.columns_if(only_columns)
 }

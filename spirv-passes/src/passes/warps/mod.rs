@@ -1,5 +1,6 @@
 //! Lock step, waits and warp operations.
 
+pub(crate) mod broadcast_reads;
 pub(crate) mod early_returns;
 pub(crate) mod flatten;
 pub(crate) mod lock_step;

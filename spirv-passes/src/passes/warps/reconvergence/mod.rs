@@ -9,7 +9,7 @@ mod regions;
 mod schedule;
 mod variables;
 
-use crate::analysis::{releases::changes_memory, whole_warps};
+use crate::analysis::{releases::changes_memory, spaces::Spaces, whole_warps};
 use crate::ir::{Function, Instruction, Module, Op, Rewrite, Terminator};
 use regions::Regions;
 pub(crate) use regions::Together;
@@ -34,12 +34,13 @@ pub(crate) fn run(module: &mut Module, together: Together, any_width: bool) -> b
             |it| it.is_collective() || changes_memory(it),
         );
     }
-    let general = Regions::find(module, together, &HashSet::new());
+    let spaces = Spaces::infer(module);
+    let general = Regions::find(module, &spaces, together, &HashSet::new());
     let fewer = (!any_width && !general.all.is_empty())
-        .then(|| Regions::find(module, together, &whole_warps::agreed_values(module)))
+        .then(|| Regions::find(module, &spaces, together, &whole_warps::agreed_values(module)))
         .filter(|it| it.block_count() < general.block_count());
     let (needs_whole_warps, regions) = (fewer.is_some(), fewer.unwrap_or(general));
-    let mut variables = Variables::new(module, &regions);
+    let mut variables = Variables::new(module, &spaces, &regions);
     let (warp, kernel) = (module.warp, module.kernel_mut());
     for block in kernel.block_ids().filter(|it| !regions.divergence.is_divergent(*it)) {
         kernel[block].set_masks(warp.all_lanes());

@@ -44,15 +44,18 @@ pub(super) struct Regions {
 }
 
 impl Regions {
-    pub fn find(module: &Module, together: Together, agreed: &HashSet<ValueId>) -> Self {
-        let (kernel, spaces) = (module.kernel(), Spaces::infer(module));
+    pub fn find(
+        module: &Module,
+        spaces: &Spaces,
+        together: Together,
+        agreed: &HashSet<ValueId>,
+    ) -> Self {
+        let kernel = module.kernel();
         let (graph, with_releases) = remaining(module, together);
         let divergence = match together {
-            Together::Native => {
-                Divergence::of_warps(module, &spaces, &with_releases, false, agreed)
-            }
-            Together::Paired => Divergence::of_warps(module, &spaces, &with_releases, true, agreed),
-            Together::Block => Divergence::of_all_threads(module, &spaces),
+            Together::Native => Divergence::of_warps(module, spaces, &with_releases, false, agreed),
+            Together::Paired => Divergence::of_warps(module, spaces, &with_releases, true, agreed),
+            Together::Block => Divergence::of_all_threads(module, spaces),
         };
         let is_divergent = |block: &BlockId| divergence.is_divergent(*block);
         let (mut parts, mut inner) =

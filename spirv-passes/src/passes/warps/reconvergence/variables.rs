@@ -22,8 +22,8 @@ pub(super) struct Variables {
 }
 
 impl Variables {
-    pub fn new(module: &mut Module, regions: &Regions) -> Self {
-        let (spaces, kernel) = (Spaces::infer(module), module.kernel_mut());
+    pub fn new(module: &mut Module, spaces: &Spaces, regions: &Regions) -> Self {
+        let kernel = module.kernel_mut();
         let memories = |it: Value| spaces.memories(FunctionId(0), it);
         // The program's own variables come first, and the memory checker knows only those.
         let mut globals = kernel.used_globals().into_iter().map(Value::Global);
