@@ -150,6 +150,11 @@ intrinsics! {
     Brain2Sub = "brain2_sub"(I32, I32) -> I32;
     Brain2Mul = "brain2_mul"(I32, I32) -> I32;
     Brain2Fma = "brain2_fma"(I32, I32, I32) -> I32;
+    /// The device's own conversions of OCP's 8-bit floats, which saturate. Without `HasByteFloats`
+    /// they give 0.
+    FloatToE4m3 = "float_to_e4m3"(F32) -> I32;
+    FloatToE5m2 = "float_to_e5m2"(F32) -> I32;
+    E4m3ToHalf = "e4m3_to_half"(I16) -> I16;
     ReverseBits = "reverse_bits"(I32) -> I32;
     /// PTX's `prmt`: two words, and four selectors of 4 bits.
     PermuteBytes = "permute_bytes"(I32, I32, I32) -> I32;
@@ -159,6 +164,8 @@ intrinsics! {
     DividesExactly = "divides_exactly"() -> I32;
     /// A constant 1 if the driver's double `sin`, `cos` and `tan` need no replacement.
     HasAccurateWaves = "has_accurate_waves"() -> I32;
+    /// A constant 1 if the device converts 8-bit floats.
+    HasByteFloats = "has_byte_floats"() -> I32;
 
     /// The sampler in a texture's descriptor, or a constant 0 where the device has none.
     Sampler = "sampler"(I32) -> I32;
@@ -215,11 +222,15 @@ impl Intrinsic {
                 | Self::Brain2Sub
                 | Self::Brain2Mul
                 | Self::Brain2Fma
+                | Self::FloatToE4m3
+                | Self::FloatToE5m2
+                | Self::E4m3ToHalf
                 | Self::ReverseBits
                 | Self::PermuteBytes
                 | Self::DotBytes
                 | Self::DividesExactly
                 | Self::HasAccurateWaves
+                | Self::HasByteFloats
                 | Self::Sampler
                 | Self::SampleRow
                 | Self::SamplePlane

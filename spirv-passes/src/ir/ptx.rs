@@ -68,10 +68,13 @@ pub enum Ptx {
     HalfPairsFma,
     /// Three words, each of two bfloat16s.
     BrainPairsFma,
-    /// These four take one scalar.
+    /// These seven take one scalar.
     HalfToFloat,
     FloatToHalf,
     FloatToBrain,
+    FloatToE4m3,
+    FloatToE5m2,
+    E4m3ToHalf,
     ReverseBits,
     /// A float. It saturates, but gives 0 for a NaN only between 32-bit types.
     FloatToInteger {
@@ -131,6 +134,7 @@ impl Ptx {
             || matches!(self, HalfToFloat | FloatToHalf | FloatToBrain | ReverseBits)
             || matches!(self, FloatToInteger { .. } | SampleRow | SamplePlane)
             || matches!(self, PermuteBytes | DotBytes { .. })
+            || matches!(self, FloatToE4m3 | FloatToE5m2 | E4m3ToHalf)
     }
 
     /// Whether its result depends on nothing but the operands of all lanes. It stays where they all
@@ -149,6 +153,7 @@ impl Ptx {
             Self::LoadTiles { .. } | Self::TransposeTile => 75,
             Self::BrainPairsFma | Self::FloatToBrain | Self::Mma(_) => 80,
             Self::CopyAsync { .. } | Self::CommitCopies | Self::AwaitCopies(_) => 80,
+            Self::FloatToE4m3 | Self::FloatToE5m2 | Self::E4m3ToHalf => 89,
             Self::AwaitEarlierLaunch | Self::AdmitNextLaunch => 90,
             _ => 0,
         }

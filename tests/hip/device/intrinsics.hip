@@ -304,6 +304,32 @@ TEST(every_8_bit_float) {
   }
 }
 
+// Each format's code for a float, with and without saturation. An item's low bits choose a float
+// just below, at or above one that has 8 digits, so every tie is there.
+__host__ __device__ unsigned long long codes_of(unsigned item) {
+  float value = __builtin_bit_cast(float, (item / 3 << 16) + item % 3 - 1);
+  unsigned long long codes = 0;
+  for (int kind = 0; kind < 4; ++kind)
+    for (auto saturation : {__HIP_NOSAT, __HIP_SATFINITE})
+      codes =
+          codes << 8 | __hip_cvt_float_to_fp8(value, saturation, __hip_fp8_interpretation_t(kind));
+  return codes;
+}
+
+__global__ void encode_bytes(unsigned long long *codes) {
+  unsigned item = blockIdx.x * blockDim.x + threadIdx.x;
+  codes[item] = codes_of(item);
+}
+
+TEST(a_devices_8_bit_floats_are_the_hosts) {
+  constexpr unsigned count = 3 << 16;
+  auto *codes = device_zeros<unsigned long long>(count);
+  encode_bytes<<<count / 256, 256>>>(codes);
+  auto found = download(codes, count);
+  for (unsigned item = 0; item < count; ++item)
+    EXPECT(found[item] == codes_of(item));
+}
+
 __global__ void inverse_roots(float *numbers) {
   int at = blockIdx.x * blockDim.x + threadIdx.x;
   numbers[at] = __frsqrt_rn(numbers[at]);

@@ -1,5 +1,6 @@
-// Reductions that end with every thread reading shared memory, and have no barrier before their next
-// use. They race, but a GPU's warps leave a barrier together, so such code is common and works there.
+// Reductions that end with every thread reading shared memory, and have no barrier before their
+// next use. They race, but a GPU's warps leave a barrier together, so such code is common and works
+// there.
 #include "rows.h"
 
 constexpr int threads = 256;

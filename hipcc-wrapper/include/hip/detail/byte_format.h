@@ -1,11 +1,13 @@
 // The 8-bit floating-point formats.
 #pragma once
 
+#include <hip/detail/primitives.h>
 #include <hip/detail/rounding.h>
 
 namespace __rosehip {
 
-// An FNUZ format is OCP's with every value halved.
+// An FNUZ format is OCP's with every value halved, so a device's instruction for OCP's encodes all
+// but its largest values and its NaN.
 struct __byte_format {
   bool __five_bit_exponent, __fnuz;
 
@@ -36,6 +38,16 @@ struct __byte_format {
   }
 
   template <class _Real> __ROSEHIP_ANYWHERE unsigned __encode(_Real __x, bool __saturates) const {
+#ifdef __HIP_DEVICE_COMPILE__
+    float __as_ocp = __fnuz ? 2 * float(__x) : float(__x);
+    bool __fits = __builtin_fabsf(__as_ocp) <= (__five_bit_exponent ? 57344 : 448);
+    if (sizeof(_Real) == sizeof(float) && __rosehip_has_byte_floats() &&
+        (__saturates && !__fnuz ? __x == __x : __fits)) {
+      unsigned __code = __five_bit_exponent ? __rosehip_float_to_e5m2(__as_ocp)
+                                            : __rosehip_float_to_e4m3(__as_ocp);
+      return __fnuz && __code == 0x80 ? 0 : __code;
+    }
+#endif
     using _Wide = __format<_Real>;
     unsigned __sign = __to_bits(__x) & _Wide::__sign ? 0x80 : 0;
     unsigned __size = __round<_Wide>(__to_bits(__x) & (_Wide::__sign - 1));
@@ -52,6 +64,16 @@ struct __byte_format {
   __ROSEHIP_ANYWHERE float __decode(unsigned __bits) const {
     unsigned __size = __bits & 0x7f;
     bool __negative = __bits & 0x80;
+#ifdef __HIP_DEVICE_COMPILE__
+    if (__rosehip_has_byte_floats() && !__fnuz)
+      return __rosehip_half_to_float(__five_bit_exponent ? __bits << 8
+                                                         : __rosehip_e4m3_to_half(__bits & 0xff));
+    // These bits make a half that is 128 times too small, denormal or not.
+    if (__rosehip_has_byte_floats() && !__five_bit_exponent)
+      return (__bits & 0xff) == 0x80
+                 ? __builtin_nanf("")
+                 : 128 * __rosehip_half_to_float(static_cast<signed char>(__bits) * 128 & 0xbf80);
+#endif
     if (__fnuz ? __negative && __size == 0 : __size > __largest())
       return __size != 0x7c ? __builtin_nanf("")
              : __negative   ? -__builtin_inff()

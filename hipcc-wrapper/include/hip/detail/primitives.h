@@ -81,6 +81,10 @@ __ROSEHIP_PURE unsigned __rosehip_permute_bytes(unsigned __low, unsigned __high,
 __ROSEHIP_PURE unsigned __rosehip_dot_bytes(unsigned, unsigned, unsigned __sum, int, int);
 __ROSEHIP_PURE int __rosehip_divides_exactly();
 __ROSEHIP_PURE int __rosehip_has_accurate_waves();
+__ROSEHIP_PURE int __rosehip_has_byte_floats();
+__ROSEHIP_PURE unsigned __rosehip_float_to_e4m3(float __value);
+__ROSEHIP_PURE unsigned __rosehip_float_to_e5m2(float __value);
+__ROSEHIP_PURE unsigned short __rosehip_e4m3_to_half(unsigned short __byte);
 
 __ROSEHIP_PURE int __rosehip_sampler(int __in_descriptor);
 __ROSEHIP_PURE int __rosehip_sample_row(int __sampler, int __index, int __channel);

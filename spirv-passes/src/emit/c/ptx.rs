@@ -110,6 +110,12 @@ fn spell(operation: Ptx, space: Space, from: Type, to: Option<Type>) -> String {
         Ptx::HalfToFloat => "cvt.f32.f16 %0, %1",
         Ptx::FloatToHalf => "cvt.rn.f16.f32 %0, %1",
         Ptx::FloatToBrain => "cvt.rn.bf16.f32 %0, %1",
+        Ptx::FloatToE4m3 | Ptx::FloatToE5m2 => {
+            let kind = if operation == Ptx::FloatToE4m3 { "e4m3" } else { "e5m2" };
+            let pair = format!("cvt.rn.satfinite.{kind}x2.f32 p, 0f00000000, %1");
+            &format!("{{ .reg .b16 p; {pair}; cvt.u32.u16 %0, p; }}")
+        }
+        Ptx::E4m3ToHalf => "{ .reg .b32 p; cvt.rn.f16x2.e4m3x2 p, %1; cvt.u16.u32 %0, p; }",
         Ptx::ReverseBits => "brev.b32 %0, %1",
         Ptx::FloatToInteger { signed } => {
             &format!("cvt.rzi.{}{}.{from} %0, %1", if signed { 's' } else { 'u' }, ty.bits())

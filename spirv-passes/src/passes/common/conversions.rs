@@ -23,6 +23,10 @@ pub(crate) fn run(module: &mut Module, target: &Target) {
         (Some(Ptx::HalfToFloat | Ptx::FloatToHalf), _) if target.features.half_conversions => {
             Rewrite::Keep
         }
+        // The headers have the software for these, and drop this result.
+        (Some(Ptx::FloatToE4m3 | Ptx::FloatToE5m2 | Ptx::E4m3ToHalf), Some(result)) => {
+            Rewrite::Replace(Value::zero(b.type_of(result.into())))
+        }
         _ => as_arithmetic(b, instruction),
     });
 }
@@ -35,6 +39,9 @@ fn in_ptx(op: &Op) -> Option<Ptx> {
         Op::Intrinsic(Intrinsic::HalfToFloat) => Ptx::HalfToFloat,
         Op::Intrinsic(Intrinsic::FloatToHalf) => Ptx::FloatToHalf,
         Op::Intrinsic(Intrinsic::FloatToBrain) => Ptx::FloatToBrain,
+        Op::Intrinsic(Intrinsic::FloatToE4m3) => Ptx::FloatToE4m3,
+        Op::Intrinsic(Intrinsic::FloatToE5m2) => Ptx::FloatToE5m2,
+        Op::Intrinsic(Intrinsic::E4m3ToHalf) => Ptx::E4m3ToHalf,
         Op::Intrinsic(Intrinsic::ReverseBits) => Ptx::ReverseBits,
         _ => return None,
     })
